@@ -1,0 +1,1 @@
+"""Text in, ranked candidates out. This package knows nothing of Django or Celery."""

@@ -1,0 +1,1 @@
+"""Tokens, word classes, noun phrases and lemmas."""

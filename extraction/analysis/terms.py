@@ -1,0 +1,112 @@
+"""The corpus's terms: every shard's spellings, merged by lemma."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from extraction.analysis.language import Language
+from extraction.analysis.lemmas import singular
+from extraction.analysis.shard import Analysis
+from extraction.arrays import Ints
+
+COUNTS = ["count", "whole", "plural", "name", "adjectival", "indefinite", "bare", "before_of", "bracketed", "quoted"]
+# In a corpus of more tokens than this, a phrase that occurs once is not worth an editor's time.
+SMALL_CORPUS_TOKENS = 400_000
+MAX_TERM_CHARACTERS = 80
+
+
+def key_of(text: pl.Expr) -> pl.Expr:
+    """`extraction.wordnet.index.word_key` for a column."""
+    return text.str.to_lowercase().str.replace_many(["’", "_"], ["'", " "])
+
+
+def merge_terms(analyses: Sequence[Path], known: pl.Series, language: Language) -> tuple[pl.DataFrame, list[Ints]]:
+    """The terms, and for each shard the term that each of its spellings stands for, or -1.
+
+    A term has a key, a lemma as a dictionary would spell it, and the counts of its uses. `known` holds the keys of
+    the wordnet's nouns.
+    """
+    tables = [Analysis.read(folder, "spellings") for folder in analyses]
+    spellings = pl.concat(tables).group_by("text").agg(pl.all().sum())
+    spellings = _lemmatise(spellings.filter(pl.col("text").str.len_chars() <= MAX_TERM_CHARACTERS), known, language)
+    spellings = _without_namesakes(spellings)
+    forms = pl.concat(Analysis.read(folder, "forms") for folder in analyses)
+    forms = forms.group_by(word=key_of(pl.col("text"))).agg(pl.col("count").cast(pl.Int64).sum())
+    least = 1 if forms["count"].sum() < SMALL_CORPUS_TOKENS else 2
+    single = ~pl.col("key").str.contains(" ", literal=True)
+    spellings = spellings.filter((pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode()))
+    terms = spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key").sort("key")
+    terms = _add_word_counts(terms, spellings, forms)
+    numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select("text", pl.col("term").cast(pl.Int32))
+    found = pl.concat(table.select("text") for table in tables).join(numbers, on="text", how="left", maintain_order="left")
+    return terms, np.split(found["term"].fill_null(-1).to_numpy(), np.cumsum([len(table) for table in tables])[:-1])
+
+
+def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) -> pl.DataFrame:
+    """Add each spelling's `lemma`, with its head in the singular, and its `key`."""
+    head_pattern = r"[^ -]+$" if language.head == "last" else r"^[^ ]+"
+    spellings = spellings.with_columns(head=pl.col("text").str.extract(head_pattern, 0))
+    is_name = (2 * pl.col("name") > pl.col("count")) & pl.col("head").str.contains(r"^\p{Lu}[^\p{Lu}]*$")
+    common = spellings.filter(~is_name).group_by(lower=pl.col("head").str.to_lowercase()).agg(pl.col("count", "plural").sum())
+    singulars = common.filter(2 * pl.col("plural") <= pl.col("count"))
+    attested: dict[str, float] = dict(singulars.select("lower", "count").iter_rows())
+    for key in known:
+        attested[key] = attested.get(key, 0) + 2
+    lemmas = {
+        form: lemma
+        for form, count, plural in common.iter_rows()
+        if (lemma := singular(form, 2 * plural > count, attested, language)) != form
+    }
+    heads = spellings["head"].unique()
+    respelled = {head: _respell(head, lemmas[head.lower()]) for head in heads if head.lower() in lemmas}
+    lemma_head = pl.col("head").replace(respelled) if respelled else pl.col("head")
+    if language.head == "last":
+        lemma = pl.col("text").str.strip_suffix(pl.col("head")) + lemma_head
+    else:
+        lemma = lemma_head + pl.col("text").str.strip_prefix(pl.col("head"))
+    # "Beatles" and "AIDS" keep their s.
+    unchanged = is_name | pl.col("head").str.contains(r"^\p{Lu}+$")
+    lemma = pl.when(unchanged).then("text").otherwise(lemma)
+    return spellings.with_columns(lemma=lemma.str.replace_all("’", "'"), key=key_of(lemma), capitalised_name=is_name & (pl.col("opening") < pl.col("count")))
+
+
+def _respell(form: str, lemma: str) -> str:
+    """The lemma in the form's letter case: "CPUs" gives "CPU"."""
+    shared = next((place for place, (a, b) in enumerate(zip(form.lower(), lemma, strict=False)) if a != b), len(lemma))
+    return form[:shared] + lemma[shared:] if len(form.lower()) == len(form) else lemma
+
+
+def _without_namesakes(spellings: pl.DataFrame) -> pl.DataFrame:
+    """Where a word is in real use in lower case, leave out the name: sentences on Turkey say nothing about turkeys."""
+    lower = pl.col("count").filter(pl.col("text").str.contains(r"^[^\p{Lu}]+$")).sum().over("key")
+    total = pl.col("count").sum().over("key")
+    in_use = (2 * lower >= total) | ((lower >= 3) & (50 * lower >= total))
+    return spellings.filter(~(in_use & pl.col("capitalised_name")))
+
+
+def _best_spelling(spellings: pl.DataFrame) -> pl.DataFrame:
+    """The commonest spelling, where a capital that only opens a sentence doesn't count."""
+    lemma = pl.col("lemma")
+    plain_capital = lemma.str.contains(r"^\p{Lu}[^\p{Lu}]+$") & (2 * pl.col("name") <= pl.col("count"))
+    lowered = pl.when(plain_capital).then(lemma.str.to_lowercase()).otherwise(lemma)
+    votes = pl.concat(
+        [
+            spellings.select("key", "lemma", votes=(pl.col("count") - pl.col("opening")).cast(pl.Float64)),
+            spellings.filter(pl.col("opening") > 0).select("key", lemma=lowered, votes=pl.col("opening") / 1000),
+        ]
+    )
+    tally = votes.group_by("key", "lemma").agg(pl.col("votes").sum().round(3))
+    return tally.sort("votes", "lemma", descending=True).unique("key", keep="first").select("key", "lemma")
+
+
+def _add_word_counts(terms: pl.DataFrame, spellings: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
+    """How often a term's first and last words occur at all, in any word class."""
+    inflected = spellings.select("key", word=key_of(pl.col("text"))).unique().join(forms, on="word")
+    uses = pl.concat([inflected.group_by(word="key").agg(pl.col("count").sum()), forms]).group_by("word").max()
+
+    def uses_of(pattern: str) -> pl.Expr:
+        return pl.col("key").str.extract(pattern, 0).replace_strict(uses["word"], uses["count"], default=1)
+
+    return terms.with_columns(first_uses=uses_of(r"^[^ ]+"), last_uses=uses_of(r"[^ ]+$"))

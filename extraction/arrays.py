@@ -1,0 +1,78 @@
+"""The array types and the few array idioms that the whole package shares."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+from scipy import sparse
+
+Ints: TypeAlias = npt.NDArray[np.integer[Any]]
+Floats: TypeAlias = npt.NDArray[np.floating[Any]]
+Flags: TypeAlias = npt.NDArray[np.bool_]
+Matrix: TypeAlias = sparse.csr_array
+
+
+def matrix(rows: npt.ArrayLike, columns: npt.ArrayLike, values: npt.ArrayLike, shape: tuple[int, int]) -> Matrix:
+    """A sparse matrix from coordinates. Values at the same place are summed."""
+    places = (np.asarray(rows, dtype=np.int32), np.asarray(columns, dtype=np.int32))
+    return sparse.csr_array((np.broadcast_to(np.asarray(values, dtype=np.float32), len(places[0])), places), shape=shape)
+
+
+def cells(source: Matrix, rows: Ints, columns: Ints) -> Floats:
+    """The values at (rows[i], columns[i])."""
+    if not len(rows) or not source.nnz:
+        return np.zeros(len(rows), dtype=np.float32)
+    source.sort_indices()
+    return np.asarray(source[rows.astype(np.int32), columns.astype(np.int32)])
+
+
+def row_numbers(source: Matrix) -> Ints:
+    """The row of each stored value."""
+    return np.repeat(np.arange(source.shape[0], dtype=np.int32), np.diff(source.indptr))
+
+
+def scale_rows(source: Matrix, factors: Floats) -> Matrix:
+    scaled = source.copy()
+    scaled.data *= factors[row_numbers(source)]
+    return scaled
+
+
+def shares(source: Matrix) -> Matrix:
+    """Each value as a share of its row's sum."""
+    return scale_rows(source, 1 / np.maximum(source.sum(axis=1), 1e-9))
+
+
+def strongest(source: Matrix, count: int) -> Matrix:
+    """Only the `count` largest values of each row. Ties go to the lowest column."""
+    source.sort_indices()
+    rows = row_numbers(source)
+    # Positive floats sort as their bits do, so one integer holds both keys.
+    bits = source.data.astype(np.float32).view(np.uint32)
+    order = np.argsort((rows.astype(np.int64) << 32) - bits, kind="stable")
+    kept = order[np.arange(len(order)) - source.indptr[rows] < count]
+    return matrix(rows[kept], source.indices[kept], source.data[kept], source.shape)
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """Repeat item i counts[i] times. Returns each copy's item, and its number among that item's copies."""
+    items = np.repeat(np.arange(len(counts)), counts)
+    return items, np.arange(len(items)) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def tile(tags: Ints, breaks: Flags, pattern: str) -> tuple[Ints, Ints]:
+    """The starts and ends of a pattern's matches in a string of ASCII codes. No match runs across a break."""
+    text = np.insert(tags.astype(np.uint8), np.flatnonzero(breaks), ord("|")).tobytes().decode()
+    pieces = pl.Series([text]).str.extract_all(f"(?:{pattern})|.").explode()
+    lengths = pieces.str.len_bytes().to_numpy().astype(np.int64) * (pieces != "|").to_numpy()
+    ends = np.cumsum(lengths)
+    matched = pieces.str.contains(f"^(?:{pattern})$").to_numpy()
+    return (ends - lengths)[matched], ends[matched]
+
+
+def distinct_rows(columns: list[Ints]) -> tuple[Ints, Ints]:
+    """For a table of integer columns: the first row of each distinct kind, and every row's kind."""
+    table = pl.DataFrame({str(place): column for place, column in enumerate(columns)})
+    firsts = table.with_row_index().select(pl.col("index").min().over(table.columns)).to_series().to_numpy()
+    is_first = firsts == np.arange(len(firsts))
+    return np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]

@@ -1,0 +1,1 @@
+"""The methods that find evidence for a hypernym, one module each."""

@@ -1,0 +1,80 @@
+"""Gathering a whole corpus's evidence from its analysed shards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from extraction.analysis.language import Language
+from extraction.analysis.terms import merge_terms
+from extraction.arrays import spread
+from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
+from extraction.evidence.mentions import Mentions
+from extraction.progress import Progress, between, in_parallel, quietly
+from extraction.tables import Tables
+from extraction.wordnet.taxonomy import Taxonomy
+from extraction.wordnet.vocabulary import Vocabulary
+
+Result = TypeVar("Result")
+LIST_REACH = 4
+USAGES_PER_TERM = 3
+IDEAL_SENTENCE_BYTES = 130
+
+
+@dataclass(frozen=True)
+class Evidence(Tables):
+    """`word` and `other` are rows of `terms`. The last three tables have the columns of a `Citation`."""
+
+    terms: pl.DataFrame
+    #: A row each time that a pattern says that `word` is a kind of `other`, or another word for it.
+    matches: pl.DataFrame
+    #: A row for each two terms that stand in a list together, with their `weight` over all lists.
+    siblings: pl.DataFrame
+    #: A few sentences for each term.
+    usages: pl.DataFrame
+
+
+def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language, progress: Progress = quietly) -> Evidence:
+    """`analyses` maps a number for each shard, which citations will carry, to the folder of its `Analysis`."""
+    terms, terms_of_spellings = merge_terms(list(analyses.values()), taxonomy.senses["key"].unique(), language)
+    shards = list(zip(analyses, analyses.values(), terms_of_spellings, strict=True))
+    vocabulary = Vocabulary(terms, taxonomy)
+
+    def over_shards(work: Callable[[Mentions], Result], start: float, end: float) -> list[Result]:
+        return in_parallel(lambda shard: work(Mentions(*shard, language)), shards, between(progress, start, end))
+
+    # Threads share these two, so they are made ready first.
+    vocabulary.hypernyms.sort_indices()
+    vocabulary.synonyms.sort_indices()
+    learned = promising_patterns(over_shards(lambda mentions: tally_patterns(mentions, vocabulary), 0.3, 0.5))
+    parts = over_shards(lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))), 0.5, 0.9)
+    matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
+    del parts
+    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(["word", "other"], keep="first", maintain_order=True)
+    return Evidence(terms, matches, siblings, _best_usages(usages))
+
+
+def _listed_together(mentions: Mentions) -> pl.DataFrame:
+    """Pairs from lists such as "A, B and C". A term that is only part of its phrase counts for less."""
+    size = mentions["earlier"] + mentions["later"] + 1
+    first, distance = spread(np.minimum(mentions["later"], LIST_REACH) * (mentions["closed"] | (size > 3)))
+    pairs = mentions.cite(first, first + distance + 1, size=size[first]).filter(pl.col("word_whole") | pl.col("other_whole"))
+    # Two phrases around "and" often belong to different clauses.
+    weight = pl.when(pl.col("word_whole") & pl.col("other_whole")).then(1.0).otherwise(0.3)
+    weight *= pl.when(pl.col("size") > 2).then(1.0).otherwise(0.7)
+    return pairs.with_columns(weight=weight).drop("word_whole", "other_whole", "size")
+
+
+def _usages(mentions: Mentions) -> pl.DataFrame:
+    """Each use of a term, with a `flaw` that is least in a sentence of easy length that starts with the whole term."""
+    length = mentions["end"] - mentions["start"]
+    flaw = np.abs(np.log(length / IDEAL_SENTENCE_BYTES)) + (mentions["anchor"] - mentions["start"]) / 200
+    uses = mentions.cite(np.arange(len(length)), flaw=flaw.astype(np.float32))
+    return uses.with_columns(pl.col("flaw") + 2 * ~pl.col("word_whole")).drop("word_whole")
+
+
+def _best_usages(usages: pl.DataFrame) -> pl.DataFrame:
+    return usages.filter(pl.col("flaw").rank("ordinal").over("word") <= USAGES_PER_TERM)

@@ -1,0 +1,114 @@
+"""Finding where patterns hold in a shard. A pattern is the text between two phrases, and which one is the hypernym."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import cells, spread
+from extraction.evidence.mentions import Mentions
+from extraction.wordnet.vocabulary import Vocabulary
+
+PATTERN = ["text", "through", "other_first"]
+# A learned pattern joins at least this many related pairs, this many times as often as chance.
+LEAST_PAIRS = 5
+LEAST_LIFT = 3.0
+MAX_LIST_MEMBERS = 12
+
+
+def _both_ways(mentions: Mentions) -> pl.DataFrame:
+    """Each link twice: `word` and `other` are its two phrases, in either order."""
+    links = mentions.analysis.links
+    return pl.concat(
+        [
+            links.select("gap", "through", word="second", other="first", other_first=True),
+            # What looks through a preposition is the hypernym, and that comes first.
+            links.filter(~pl.col("through")).select("gap", "through", word="first", other="second", other_first=False),
+        ]
+    )
+
+
+def tally_patterns(mentions: Mentions, vocabulary: Vocabulary) -> pl.DataFrame:
+    """For each pattern: how many pairs of known words it joins, and which of them are hypernyms or synonyms."""
+    known = mentions.longest(vocabulary.known)
+    links = _both_ways(mentions)
+    pairs = links.with_columns(word=known[links["word"].to_numpy()], other=known[links["other"].to_numpy()])
+    pairs = pairs.filter(pl.col("word") >= 0, pl.col("other") >= 0, pl.col("word") != pl.col("other")).unique()
+    word, other = pairs["word"].to_numpy(), pairs["other"].to_numpy()
+    pairs = pairs.with_columns(
+        pair=word.astype(np.int64) * len(vocabulary) + other,
+        hypernym=cells(vocabulary.hypernyms, word, other) > 0,
+        synonym=cells(vocabulary.synonyms, word, other) > 0,
+    )
+    tally = pairs.group_by("gap", "through", "other_first").agg(
+        pairs=pl.len(), hypernym=pl.col("pair").filter("hypernym"), synonym=pl.col("pair").filter("synonym")
+    )
+    return tally.with_columns(text=mentions.analysis.gaps["text"].gather(tally["gap"])).drop("gap")
+
+
+def promising_patterns(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The patterns that join related words far more often than chance, even allowing for luck."""
+    tally = pl.concat(tallies)
+    totals = tally.group_by(PATTERN).agg(pl.col("pairs").sum())
+    chosen = []
+    for relation in ("hypernym", "synonym"):
+        hits = tally.select(*PATTERN, relation).explode(relation).drop_nulls()
+        chance = len(hits) / max(1, totals["pairs"].sum())
+        found = hits.group_by(PATTERN).agg(distinct=pl.col(relation).n_unique(), hits=pl.len()).join(totals, on=PATTERN)
+        cautious = (pl.col("hits") - pl.col("hits").sqrt()) / pl.col("pairs")
+        chosen.append(found.filter(pl.col("distinct") >= LEAST_PAIRS, cautious >= LEAST_LIFT * chance).select(PATTERN))
+    # What stands between the members of a list is the conjunction method's business.
+    return pl.concat(chosen).unique().filter(pl.col("text") != ",").with_columns(learned=True)
+
+
+def find_matches(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
+    """A row for each pair of terms that a fixed or a learned pattern joins, with every member of a list."""
+    links = _patterned_links(mentions, learned)
+    word, other, other_first = (links[column].to_numpy() for column in ("word", "other", "other_first"))
+    # "X such as A, B and C" runs on if a conjunction closes the list. "A, B and other Xs" runs back if X is plural.
+    members = np.where(
+        other_first, mentions["later"][word] * mentions["closed"][word], mentions["earlier"][word] * mentions["plural"][other]
+    )
+    members[np.abs(word - other) <= np.where(other_first, mentions["earlier"][word], mentions["later"][word])] = 0
+    link, distance = spread(1 + np.minimum(members, MAX_LIST_MEMBERS))
+    word, other = word[link] + np.where(other_first[link], distance, -distance), other[link]
+    return mentions.cite(
+        word,
+        other,
+        **{column: links[column].gather(link) for column in (*PATTERN, "fixed")},
+        distance=distance.astype(np.int8),
+        opens=mentions["opens"][np.minimum(word, other)],
+        word_plural=mentions["plural"][word],
+        other_plural=mentions["plural"][other],
+        word_before_of=mentions["before_of"][word],
+        other_before_of=mentions["before_of"][other],
+    )
+
+
+def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
+    """The links that hold a pattern. `fixed` is the number of the language's pattern that does, or null."""
+    patterns = mentions.language.patterns
+    gaps = mentions.analysis.gaps.with_row_index("gap").with_columns(
+        pl.col("gap").cast(pl.Int32),
+        *(pl.col("text").str.contains(f"^(?:{pattern.between})$").alias(pattern.name) for pattern in patterns),
+    )
+    gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), *(p.name for p in patterns)))
+    links = _both_ways(mentions).join(gaps, on="gap", maintain_order="left")
+    first = np.where(links["other_first"], links["other"], links["word"])
+    links = links.with_columns(
+        before=mentions.analysis.forms["text"].gather(mentions["before"][first]).str.to_lowercase(),
+        opens=mentions["opens"][first],
+        plural=mentions["plural"][links["other"].to_numpy()],
+    )
+    holds = [
+        pl.when(
+            pl.col(pattern.name),
+            pl.col("other_first") == (pattern.hypernym == "first"),
+            pl.col("before").str.contains(f"^(?:{pattern.before})$"),
+            pl.col("plural") | (not pattern.plural),
+            pl.col("opens") | (not pattern.opening),
+        ).then(pl.lit(number, pl.Int16))
+        for number, pattern in enumerate(patterns)
+    ]
+    links = links.with_columns(fixed=pl.coalesce(*holds, pl.lit(None, pl.Int16))).join(learned, on=PATTERN, how="left", maintain_order="left")
+    return links.filter(pl.col("fixed").is_not_null() | pl.col("learned"))

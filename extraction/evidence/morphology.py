@@ -1,0 +1,74 @@
+"""What a word's spelling says: a blackbird is a bird, and a word that ends like "tonsillitis" is placed like it."""
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import Matrix
+from extraction.evidence.votes import Context, Role, Votes
+
+LEAST_PREFIX = 3
+LEAST_SUFFIX = 3
+MAX_SUFFIX = 20
+LOOKALIKES = 6
+COMPARED_BYTES = 24
+
+
+def morphology(context: Context) -> list[Votes]:
+    return [
+        Votes("head", Role.HYPERNYM, _part(context, head=True), trust=0.7),
+        Votes("suffix", Role.HYPERNYM, longest_known_suffix(context), trust=0.3),
+        Votes("modifier", Role.SYNONYM, _part(context, head=False)),
+        Votes("ending", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.reverse())),
+        Votes("beginning", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.replace_all("[ -]", ""))),
+    ]
+
+
+def longest_known_suffix(context: Context) -> Matrix:
+    """The longest known word that a single word ends in, after a prefix of at least three characters."""
+    words = _wanted(context).filter(~pl.col("key").str.contains("[ -]"))
+    suffixes = pl.concat(
+        words.filter(pl.col("key").str.len_chars() >= LEAST_PREFIX + length).select("word", part=pl.col("key").str.tail(length))
+        for length in range(MAX_SUFFIX, LEAST_SUFFIX - 1, -1)
+    )
+    longest = _look_up(context, suffixes).filter("known").unique("word", keep="first", maintain_order=True)
+    # A short suffix is often an accident, as "ion" is in "million".
+    return context.weights(longest.with_columns(weight=((pl.col("part").str.len_chars() - 2) / 5).clip(0, 1)))
+
+
+def _part(context: Context, *, head: bool) -> Matrix:
+    """The longest known run of words at the head's end of a term, or at its other end, and more weakly the shorter ones."""
+    from_end = head == (context.language.head == "last")
+    words = _wanted(context).filter(pl.col("key").str.contains("[ -]"))
+    patterns = [rf"^(?:[^ -]+[ -]){{{n}}}(.+)$" if from_end else rf"^(.+)(?:[ -][^ -]+){{{n}}}$" for n in (1, 2, 3)]
+    parts = _look_up(context, pl.concat(words.select("word", part=pl.col("key").str.extract(p)) for p in patterns))
+    # A head that the wordnet lacks may become a hypernym itself.
+    parts = parts.filter(pl.col("known") | (~pl.col("part").str.contains("[ -]") & head))
+    return context.weights(parts.with_columns(weight=0.4 ** pl.int_range(pl.len()).over("word")))
+
+
+def _lookalikes(context: Context, spelling: pl.Expr) -> Matrix:
+    """The known words that come just before and after each word in alphabetical order, by how much they share."""
+    spellings = context.vocabulary.words.select(spelling.cast(pl.Binary)).to_series().to_numpy().astype(f"S{COMPARED_BYTES}")
+    known = np.flatnonzero(context.vocabulary.known)
+    known = known[np.argsort(spellings[known], kind="stable")]
+    words = np.flatnonzero(context.wanted)
+    # A known word steps over itself, so that it has as many neighbours as a new word has.
+    before = np.searchsorted(spellings[known], spellings[words])[:, None] - np.arange(1, LOOKALIKES + 1)
+    after = before[:, :1] + context.vocabulary.known[words, None] + np.arange(1, LOOKALIKES + 1)
+    places = np.hstack([before, after])
+    row, column = np.nonzero((places >= 0) & (places < len(known)))
+    word, other = words[row], known[places[row, column]]
+    letters = spellings.view(np.uint8).reshape(len(spellings), COMPARED_BYTES)
+    shared = np.logical_and.accumulate((letters[word] == letters[other]) & (letters[word] > 0), axis=1).sum(axis=1)
+    longer = np.maximum(np.char.str_len(spellings[word]), np.char.str_len(spellings[other]))
+    weight = np.minimum(shared / 8, 1) * (shared / longer) ** 2
+    return context.weights(pl.DataFrame({"word": word, "other": other, "weight": weight}).filter(shared >= 3))
+
+
+def _wanted(context: Context) -> pl.DataFrame:
+    return context.vocabulary.words.select("key").with_row_index("word").filter(context.wanted)
+
+
+def _look_up(context: Context, parts: pl.DataFrame) -> pl.DataFrame:
+    words = context.vocabulary.words.select(part="key", known=context.vocabulary.known).with_row_index("other")
+    return parts.join(words, on="part", maintain_order="left")

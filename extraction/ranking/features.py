@@ -1,0 +1,106 @@
+"""From the methods' votes to (word, target) pairs, each with a row of features.
+
+A known word is described as if it were new: nothing that its own entry adds to the wordnet reaches its features.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import Floats, Ints, Matrix, cells, row_numbers, shares, strongest
+from extraction.evidence.votes import Role, Votes
+from extraction.ranking.targets import Targets
+
+# For each role: how much a vote for a word counts for its own synset, its parent and the two above that,
+# and how many targets the method may put forward for one word.
+NOMINATION = {Role.HYPERNYM: (1.0, 0.05, 0.0, 7), Role.SYNONYM: (1.0, 0.3, 0.0, 3), Role.NEIGHBOUR: (0.6, 1.0, 0.5, 6)}
+MAX_TARGETS = 20
+
+
+def describe_pairs(words: Ints, votes: Sequence[Votes], targets: Targets, decided: Matrix) -> pl.DataFrame:
+    """A row for each word's likeliest targets and those `decided`: `word`, `target`, `prior` and the features."""
+    for_synsets = [vote.weights[words] @ targets.likely_senses for vote in votes]
+    for_parents = [direct @ targets.parents for direct in for_synsets]
+    for_grandparents = [direct @ targets.grandparents for direct in for_synsets]
+    chosen = _nominate(words, votes, list(zip(for_synsets, for_parents, for_grandparents, strict=True)), targets)
+    chosen = chosen + 1e-6 * decided[words]
+    row, target = row_numbers(chosen), chosen.indices
+    ancestry = targets.lineage[target]
+    pair, ancestor = row_numbers(ancestry), ancestry.indices
+
+    def summed_over_ancestors(source: Matrix, weights: Floats | float) -> Floats:
+        return np.bincount(pair, cells(source, row[pair], ancestor) * weights, len(row))
+
+    columns = {"nomination": chosen.data, **_target_features(words, row, target, targets)}
+    doubt = np.ones(len(row))
+    for vote, direct, parents, grandparents in zip(votes, for_synsets, for_parents, for_grandparents, strict=True):
+        total = direct.sum(axis=1)[row]
+        at, child = cells(direct, row, target), cells(parents, row, target)
+        own = {"total": total, "at": at, "child": child, "at share": at / (total + 1e-6)}
+        if vote.role is Role.NEIGHBOUR:
+            under = shares(direct) @ targets.lineage
+            own["child share"] = child / (total + 1e-6)
+            own["grandchild share"] = cells(grandparents, row, target) / (total + 1e-6)
+            own["under share"] = cells(under, row, target)
+            own["agreement"] = summed_over_ancestors(under, targets.specificity[ancestor])
+            # Where all of a word's neighbours have one parent, and there are several, it is likely the word's too.
+            strength = child / (total + 0.5)
+        else:
+            own["above"] = summed_over_ancestors(direct, targets.specificity[ancestor]) - at * targets.specificity[target]
+            strength = at
+        if vote.role is not Role.SYNONYM:
+            own["any sense"] = cells(vote.weights[words] @ targets.senses, row, target)
+        if vote.role is Role.HYPERNYM:
+            # Most of a word's strength goes to its likeliest sense.
+            strength = np.sqrt(at * own["any sense"])
+        doubt *= 1 - vote.trust * np.minimum(strength, 0.97)
+        columns |= {f"{vote.name} {name}": values for name, values in own.items()}
+    features = {name: values.astype(np.float32) for name, values in {"prior": 1 - doubt, **columns}.items()}
+    return pl.DataFrame({"word": words[row].astype(np.int32), "target": target.astype(np.int32), **features})
+
+
+def _nominate(words: Ints, votes: Sequence[Votes], reach: Sequence[tuple[Matrix, Matrix, Matrix]], targets: Targets) -> Matrix:
+    """A row for each word, with a value at each target that is worth a closer look."""
+    usable = (targets.named * np.sqrt(targets.specificity)).astype(np.float32)
+    own = targets.sole_senses[words]
+    nominations = own * 0
+    for vote, (direct, parents, grandparents) in zip(votes, reach, strict=True):
+        at, up, further, count = NOMINATION[vote.role]
+        support = at * direct + up * parents + further * grandparents
+        support = support - support.multiply(own)
+        support.data *= usable[support.indices]
+        support.eliminate_zeros()
+        best = strongest(support, count)
+        # Weak evidence counts for less, but many votes of one kind don't drown out the other kinds.
+        best.data /= (best.max(axis=1).toarray().ravel() + 0.3)[row_numbers(best)]
+        nominations = nominations + best
+    return strongest(nominations, MAX_TARGETS)
+
+
+def _target_features(words: Ints, row: Ints, target: Ints, targets: Targets) -> dict[str, Floats]:
+    vocabulary = targets.vocabulary
+    leaves = targets.sole_senses[words].multiply(targets.children == 0).tocsr()
+    count = vocabulary.words["count"].to_numpy()[words[row]]
+    own_frequency = count * cells(targets.likely_senses[words], row, target)
+    return {
+        "descendants": np.log1p(targets.descendants[target] - cells(leaves @ targets.lineage, row, target)),
+        "children": np.log1p(targets.children[target] - cells(leaves @ targets.parents, row, target)),
+        "members": targets.members[target] - cells(targets.senses[words], row, target),
+        # Rounded, or the rounding error of the subtraction would give the word's own synset away.
+        "target frequency": np.log1p(np.maximum(targets.frequency[target] - own_frequency, 0).round()),
+        "depth": targets.depth[target].astype(np.float32),
+        "target is instance": targets.instance[target],
+        "frequency": np.log1p(count),
+        "is name": vocabulary.is_name[words[row]].astype(np.float32),
+        **{name: values[row] for name, values in _shape(vocabulary.words[words]).items()},
+    }
+
+
+def _shape(words: pl.DataFrame) -> dict[str, Floats]:
+    shape = words.select(
+        tokens=pl.col("key").str.count_matches("[ -]"),
+        letters=pl.col("key").str.len_chars(),
+        **{f"share {name}": pl.col(name) / pl.col("count").clip(1) for name in ("plural", "adjectival", "indefinite", "bare", "name")},
+    )
+    return {column.name: column.to_numpy() for column in shape}

@@ -1,0 +1,50 @@
+"""What a word can be placed under: every synset, and after them every word that could become a new hypernym."""
+
+import numpy as np
+from scipy import sparse
+
+from extraction.arrays import Flags, Floats, Ints, Matrix
+from extraction.wordnet.vocabulary import Vocabulary
+
+
+class Targets:
+    """The taxonomy's matrices, widened so that a new word stands as a synset of its own with no relatives."""
+
+    def __init__(self, vocabulary: Vocabulary, new_hypernyms: Flags) -> None:
+        taxonomy = vocabulary.taxonomy
+        self.vocabulary = vocabulary
+        self.synset_count = len(taxonomy)
+        #: The word that each target after the synsets stands for.
+        self.new_words = np.flatnonzero(new_hypernyms)
+        self.size = self.synset_count + len(self.new_words)
+        own_targets = sparse.eye_array(len(vocabulary), dtype=np.float32, format="csr")[:, self.new_words]
+        self.likely_senses = sparse.hstack([vocabulary.likely_senses, own_targets], format="csr")
+        self.senses = self.likely_senses.sign()
+        self.parents = self._widen(taxonomy.parents)
+        self.grandparents = self._widen(taxonomy.grandparents)
+        self.lineage = sparse.block_diag([taxonomy.lineage, sparse.eye_array(len(self.new_words))], "csr", np.float32)
+        #: A row for each word, with a value at each of its senses and everything above them.
+        self.above_words = self.senses @ self.lineage
+        self.descendants = self._extend(taxonomy.descendants, 0)
+        self.specificity = self._extend(taxonomy.specificity, 1)
+        self.instance = self._extend(taxonomy.synsets["instance"].to_numpy(), False)
+        self.named = self._extend((taxonomy.synsets["lemma"] != "").to_numpy(), True)
+        self.members = np.bincount(self.senses.indices, minlength=self.size)
+        self.children = np.bincount(self.parents.indices, minlength=self.size)
+        self.depth = np.diff(self.lineage.indptr)
+        #: The senses that would leave the wordnet with their word, since they have no other.
+        self.sole_senses = self.senses.multiply(self.members == 1).tocsr()
+        self.sole_senses.eliminate_zeros()
+        #: How often the corpus names each synset.
+        self.frequency = vocabulary.words["count"].to_numpy() @ self.likely_senses
+        # Threads share these, and a look-up would otherwise sort them in place.
+        for shared in (self.likely_senses, self.senses, self.parents, self.grandparents, self.lineage, self.above_words):
+            shared.sort_indices()
+
+    def _widen(self, square: Matrix) -> Matrix:
+        widened = square.copy()
+        widened.resize(self.size, self.size)
+        return widened
+
+    def _extend(self, values: Ints | Floats | Flags, fill: float) -> Floats:
+        return np.append(values, np.full(len(self.new_words), fill, dtype=values.dtype))

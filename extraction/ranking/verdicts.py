@@ -1,0 +1,69 @@
+"""Editors' decisions in the ranker's numbering."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import Flags, Ints, Matrix, cells, matrix
+from extraction.ranking.labels import Grade
+from extraction.ranking.targets import Targets
+from extraction.wordnet.additions import Addition, Reason, Rejection, Relation
+from extraction.wordnet.index import word_key
+from extraction.wordnet.vocabulary import Vocabulary
+
+ACCEPTED = "accepted"
+
+
+class Verdicts:
+    """`table` has a row for each decision on a word of the corpus: word, other, synset, relation, outcome.
+
+    `other` is the target's word and `synset` its synset; either may be null. `outcome` is a `Reason`, or ACCEPTED.
+    """
+
+    def __init__(self, additions: Sequence[Addition], rejections: Sequence[Rejection], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        outcomes = [*((a, ACCEPTED) for a in additions), *((r, r.reason) for r in rejections)]
+        rows = [(word_key(d.word), word_key(d.target), d.target_synset, str(d.relation), str(o)) for d, o in outcomes]
+        table = pl.DataFrame(rows, dict.fromkeys(["word", "other", "synset", "relation", "outcome"], pl.String), orient="row")
+        self.table = table.with_columns(
+            vocabulary.number(pl.col("word")), vocabulary.number(pl.col("other")), vocabulary.taxonomy.number(pl.col("synset"))
+        ).drop_nulls("word")
+
+    def words(self, *outcomes: str) -> Flags:
+        """Which words have a decision with one of these outcomes, or with any."""
+        chosen = self.table.filter(pl.col("outcome").is_in(outcomes)) if outcomes else self.table
+        return np.bincount(chosen["word"], minlength=len(self._vocabulary)) > 0
+
+    @cached_property
+    def wrong(self) -> Matrix:
+        """Word by word: 1 where an editor said that the first is not a kind of the second, in any sense."""
+        pairs = self.table.filter(pl.col("outcome") == Reason.WRONG, pl.col("relation") != Relation.SYNONYM).drop_nulls("other")
+        return matrix(pairs["word"], pairs["other"], 1, (len(self._vocabulary),) * 2)
+
+    def pairs(self, targets: Targets) -> pl.DataFrame:
+        """The decisions as word, target, relation, outcome. One that names no synset holds for each of the target's."""
+        senses = targets.senses.tocoo()
+        every_sense = pl.DataFrame({"other": senses.row, "target": senses.col}).cast(pl.Int32)
+        named = self.table.drop_nulls("synset").with_columns(target="synset")
+        unnamed = self.table.filter(pl.col("synset").is_null()).join(every_sense, on="other", maintain_order="left_right")
+        return pl.concat([named, unnamed]).drop("other", "synset").unique(["word", "target", "relation"], keep="first", maintain_order=True)
+
+    def regrade(self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets) -> tuple[Ints, Flags]:
+        """The wordnet's grades overruled by editors, with -1 where neither knows; and where editors have spoken."""
+        word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
+        decided = self.pairs(targets)
+
+        def were(outcome: str, *, synonym: bool = False) -> Flags:
+            chosen = decided.filter(pl.col("outcome") == outcome, (pl.col("relation") == Relation.SYNONYM) == synonym)
+            return cells(matrix(chosen["word"], chosen["target"], 1, targets.senses.shape), word, target) > 0
+
+        cases = [
+            (were(ACCEPTED, synonym=True), Grade.SYNONYM),
+            (were(ACCEPTED), Grade.PARENT),
+            (cells(self.wrong @ targets.senses, word, target) > 0, Grade.FALSE),
+            (were(Reason.TOO_GENERAL), Grade.BROAD),
+        ]
+        spoken = np.any([case for case, _ in cases], axis=0)
+        return np.select([c for c, _ in cases], [g for _, g in cases], np.where(known, grades, -1)), spoken

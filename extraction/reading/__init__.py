@@ -1,0 +1,1 @@
+"""Files to paragraphs, and paragraphs to shards."""

@@ -1,0 +1,55 @@
+"""What editors have decided, in the form that ranking and export take."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+# No WN-LMF id can hold a colon, so a minted id never collides with one of the base wordnet's.
+MINTED = "new:"
+
+
+class Relation(StrEnum):
+    HYPERNYM = "hypernym"
+    INSTANCE = "instance"
+    SYNONYM = "synonym"
+
+
+class Queue(StrEnum):
+    WORDS = "words"
+    SYNONYMS = "synonyms"
+    LINKS = "links"
+    NAMES = "names"
+
+
+class Reason(StrEnum):
+    WRONG = "wrong"
+    WRONG_SENSE = "wrong sense"
+    TOO_GENERAL = "too general"
+    REDUNDANT = "redundant"
+    NOT_A_TERM = "not a term"
+    OUT_OF_SCOPE = "out of scope"
+
+
+@dataclass(frozen=True)
+class Addition:
+    """An accepted relation. For a synonym, `word_synset` and `target_synset` are the same."""
+
+    word: str
+    word_synset: str
+    relation: str
+    target: str
+    target_synset: str
+    score: float | None = None
+    editor: str = ""
+    date: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A rejected relation. `target_synset` is empty if the target was a new word, or no sense was named."""
+
+    word: str
+    relation: str
+    target: str
+    target_synset: str
+    reason: str

@@ -1,0 +1,65 @@
+"""Looking things up in a base wordnet without loading it. The index is a read-only SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+def word_key(lemma: str) -> str:
+    """What two spellings must share to be the same word. `extraction.analysis.terms.key_of` is its twin for columns."""
+    return lemma.lower().replace("’", "'").replace("_", " ")
+
+
+class Synset(NamedTuple):
+    id: str
+    words: tuple[str, ...]
+    gloss: str = ""
+    ili: str = ""
+    # The lexicon that lent the words or the gloss, if they are not the project's own.
+    words_from: str = ""
+    gloss_from: str = ""
+    local: bool = True
+    instance: bool = False
+
+    @property
+    def lemma(self) -> str:
+        return self.words[0] if self.words else "(unnamed)"
+
+
+class Sense(NamedTuple):
+    synset: str
+    lemma: str
+    entry: str
+
+
+class WordnetIndex:
+    def __init__(self, path: Path) -> None:
+        self._database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+
+    def __del__(self) -> None:
+        self._database.close()
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        return self._database.execute(query, parameters).fetchall()
+
+    def synset(self, synset: str) -> Synset | None:
+        return next(self._synsets("WHERE id = ?", synset), None)
+
+    def senses(self, lemma: str) -> list[Sense]:
+        """A word's senses, commonest first."""
+        rows = self.rows("SELECT synset, lemma, entry FROM sense WHERE key = ? ORDER BY rank", word_key(lemma))
+        return [Sense(*row) for row in rows]
+
+    def parents(self, synset: str) -> list[str]:
+        return [parent for (parent,) in self.rows("SELECT parent FROM link WHERE child = ?", synset)]
+
+    def children(self, synset: str) -> list[Synset]:
+        return list(self._synsets("JOIN link ON child = id WHERE parent = ? ORDER BY synset.instance, words", synset))
+
+    def _synsets(self, clause: str, parameter: str) -> Iterator[Synset]:
+        columns = "id, words, gloss, ili, words_from, gloss_from, local, synset.instance"
+        for synset, words, *rest, local, instance in self.rows(f"SELECT {columns} FROM synset {clause}", parameter):
+            gloss, ili, words_from, gloss_from = rest
+            lemmas = tuple(words.split("\t")) if words else ()
+            yield Synset(synset, lemmas, gloss, ili, words_from, gloss_from, bool(local), bool(instance))

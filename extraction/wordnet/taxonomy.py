@@ -1,0 +1,85 @@
+"""A wordnet and its accepted additions as sparse matrices, for ranking."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from extraction.arrays import Floats, Ints, Matrix, matrix
+from extraction.wordnet.additions import MINTED, Addition, Relation
+from extraction.wordnet.index import WordnetIndex, word_key
+
+
+class Taxonomy:
+    """Synsets are numbered by their row in `synsets`.
+
+    synsets: id, lemma (its first word, or ""), gloss, instance, borrowed (its words are a lender's)
+    senses:  key, lemma, synset, rank (1 is the word's commonest sense)
+    """
+
+    def __init__(self, index: WordnetIndex, additions: Sequence[Addition] = ()) -> None:
+        synsets = index.rows("SELECT id, words, gloss, instance, words_from != '' FROM synset")
+        senses = index.rows("SELECT key, lemma, synset FROM sense ORDER BY key, rank")
+        links = index.rows("SELECT child, parent FROM link")
+        for added in additions:
+            ends = [(added.word, added.word_synset, added.relation == Relation.INSTANCE)]
+            if added.target_synset.startswith(MINTED):
+                ends.insert(0, (added.target, added.target_synset, False))
+            for lemma, synset, instance in ends:
+                senses.append((word_key(lemma), lemma, synset))
+                if synset.startswith(MINTED):
+                    synsets.append((synset, lemma, "", instance, False))
+            if added.relation != Relation.SYNONYM:
+                links.append((added.word_synset, added.target_synset))
+        text, flag = pl.String, pl.Int8
+        self.synsets = (
+            pl.DataFrame(synsets, {"id": text, "lemma": text, "gloss": text, "instance": flag, "borrowed": flag}, orient="row")
+            .unique("id", keep="first", maintain_order=True)
+            .with_columns(pl.col("lemma").str.replace("\t.*", ""), pl.col("instance", "borrowed").cast(pl.Boolean))
+        )
+        self.senses = (
+            pl.DataFrame(senses, {"key": text, "lemma": text, "synset": text}, orient="row")
+            .unique(["key", "synset"], keep="first", maintain_order=True)
+            .with_columns(self.number(pl.col("synset")), rank=pl.int_range(1, pl.len() + 1).over("key"))
+            .drop_nulls()
+        )
+        edges = pl.DataFrame(links, {"child": text, "parent": text}, orient="row").unique()
+        edges = edges.select(self.number(pl.col("child")), self.number(pl.col("parent"))).drop_nulls()
+        #: A row for each synset, with a 1 at each of its parents.
+        self.parents = matrix(edges["child"], edges["parent"], 1, (len(self), len(self)))
+
+    def __len__(self) -> int:
+        return len(self.synsets)
+
+    def number(self, synset_id: pl.Expr) -> pl.Expr:
+        """Synset ids as row numbers, and null for an unknown id."""
+        return synset_id.replace_strict(self.synsets["id"], np.arange(len(self)), default=None, return_dtype=pl.Int32)
+
+    @cached_property
+    def lineage(self) -> Matrix:
+        """A row for each synset, with a 1 at itself and at every ancestor. A cycle in the wordnet does no harm."""
+        reached = sparse.eye_array(len(self), dtype=np.float32, format="csr")
+        frontier = reached
+        while frontier.nnz:
+            step = (frontier @ self.parents).sign()
+            frontier = step - step.multiply(reached)
+            reached = reached + frontier
+        reached.sort_indices()
+        return reached
+
+    @cached_property
+    def grandparents(self) -> Matrix:
+        """Ancestors two or three steps up."""
+        second = self.parents @ self.parents
+        return (second + second @ self.parents).sign()
+
+    @cached_property
+    def descendants(self) -> Ints:
+        return np.bincount(self.lineage.indices, minlength=len(self)) - 1
+
+    @cached_property
+    def specificity(self) -> Floats:
+        """From 0 for a synset above all others to 1 for a leaf."""
+        return (1 - np.log1p(self.descendants) / np.log(len(self) + 2)).astype(np.float32)

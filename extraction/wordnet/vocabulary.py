@@ -1,0 +1,68 @@
+"""The corpus's terms and the wordnet's nouns in one numbering, and what the wordnet says about each."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import Flags, Matrix, matrix, shares
+from extraction.wordnet.taxonomy import Taxonomy
+
+# A synset above this share of a large wordnet ("entity", "object") says nothing as a hypernym.
+TOP_SHARE = 0.2
+TOP_DESCENDANTS = 1000
+
+
+class Vocabulary:
+    """Words are numbered by their row in `words`: the corpus's terms, then the wordnet's other nouns with a count of 0."""
+
+    def __init__(self, terms: pl.DataFrame, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        unseen = taxonomy.senses.unique("key", keep="first", maintain_order=True).join(terms, on="key", how="anti", maintain_order="left")
+        self.words = pl.concat([terms, unseen.select("key", "lemma")], how="diagonal").fill_null(0)
+        numbered = self.words.select("key", written="lemma").with_row_index("word")
+        #: A row for each sense: word, synset, rank, lemma (as the wordnet spells it), written (as the corpus does).
+        self.sense_table = taxonomy.senses.join(numbered, on="key", maintain_order="left")
+        self.shape = (len(self.words), len(taxonomy))
+        #: A row for each word, with a 1 at each of its synsets.
+        self.senses = matrix(self.sense_table["word"], self.sense_table["synset"], 1, self.shape)
+        self.known: Flags = np.diff(self.senses.indptr) > 0
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def number(self, key: pl.Expr) -> pl.Expr:
+        """Keys as row numbers, and null for an unknown key."""
+        return key.replace_strict(self.words["key"], np.arange(len(self)), default=None, return_dtype=pl.Int32)
+
+    @cached_property
+    def likely_senses(self) -> Matrix:
+        """Each word's senses as probabilities. Earlier senses are likelier, and so is the letter case of the corpus."""
+        lower = pl.col("lemma", "written").str.contains(r"^\p{Ll}")
+        table = self.sense_table.with_columns(lower)
+        fit = pl.when(pl.col("lemma") == pl.col("written")).then(1.0).otherwise(0.05)
+        weight = table.select(fit / pl.col("rank").rank().over("word", "lemma") ** 1.2).to_series()
+        return shares(matrix(table["word"], table["synset"], weight, self.shape))
+
+    @cached_property
+    def ancestors(self) -> Matrix:
+        """A row for each word, with a 1 at every synset above one of its senses."""
+        return (self.senses @ self.taxonomy.parents @ self.taxonomy.lineage).sign()
+
+    @cached_property
+    def hypernyms(self) -> Matrix:
+        """A row for each word, with a 1 at every word of an ancestor, the top of the wordnet aside."""
+        telling = self.taxonomy.descendants <= max(TOP_DESCENDANTS, TOP_SHARE * len(self.taxonomy))
+        return (self.ancestors.multiply(telling).tocsr() @ self.senses.T.tocsr()).sign()
+
+    @cached_property
+    def synonyms(self) -> Matrix:
+        return (self.senses @ self.senses.T.tocsr()).sign()
+
+    @cached_property
+    def is_name(self) -> Flags:
+        """A word that is written with a capital and isn't counted: "Leeds", but not "Muslim" or "DNA"."""
+        counted = 20 * (pl.col("plural") + pl.col("indefinite")) > pl.col("count")
+        tagged = pl.when(pl.col("lemma").str.contains(r"^[\p{Lu}\p{N}-]+$")).then(0.6).otherwise(0.4)
+        capital = pl.col("lemma").str.contains(r"\p{Lu}") & (pl.col("name") >= tagged * pl.col("count"))
+        return self.words.select(capital & ~counted).to_series().to_numpy()
