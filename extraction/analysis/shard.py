@@ -14,8 +14,6 @@ from extraction.analysis.tokens import Tokens
 from extraction.arrays import Ints
 from extraction.tables import Tables
 
-# Raise this when a change makes stored analyses out of date.
-VERSION = 1
 
 
 @dataclass(frozen=True)

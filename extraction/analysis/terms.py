@@ -11,7 +11,7 @@ from extraction.analysis.lemmas import singular
 from extraction.analysis.shard import Analysis
 from extraction.arrays import Ints
 
-COUNTS = ["count", "whole", "plural", "name", "adjectival", "indefinite", "bare", "before_of", "bracketed", "quoted"]
+COUNTS = ["count", "whole", "plural", "name", "opening", "adjectival", "indefinite", "bare", "before_of", "bracketed", "quoted"]
 # In a corpus of more tokens than this, a phrase that occurs once is not worth an editor's time.
 SMALL_CORPUS_TOKENS = 400_000
 MAX_TERM_CHARACTERS = 80

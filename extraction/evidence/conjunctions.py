@@ -17,4 +17,4 @@ def conjunctions(context: Context) -> list[Votes]:
     # A very frequent word is listed with everything, and so says less.
     counts = context.vocabulary.words["count"].to_numpy()
     weights.data *= (3 / np.log(counts[weights.indices] + 20)).astype(np.float32)
-    return [Votes("siblings", Role.NEIGHBOUR, strongest(weights, MAX_SIBLINGS), trust=0.45)]
+    return [Votes("siblings", Role.NEIGHBOUR, strongest(weights, MAX_SIBLINGS), trust=0.6)]

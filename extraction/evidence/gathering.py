@@ -10,7 +10,7 @@ import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.terms import merge_terms
-from extraction.arrays import spread
+from extraction.arrays import Flags, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
 from extraction.progress import Progress, between, in_parallel, quietly
@@ -19,6 +19,7 @@ from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 Result = TypeVar("Result")
+MOST_NAMES = 0.15
 LIST_REACH = 4
 USAGES_PER_TERM = 3
 IDEAL_SENTENCE_BYTES = 130
@@ -54,7 +55,17 @@ def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language,
     matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
     del parts
     siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(["word", "other"], keep="first", maintain_order=True)
-    return Evidence(terms, matches, siblings, _best_usages(usages))
+    return Evidence(_settle_capitals(terms, matches, vocabulary.is_name), matches, siblings, _best_usages(usages))
+
+
+def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:
+    """A word that only ever opens a sentence may be a name or not. It is none if its fellow hyponyms are none."""
+    unsure = terms.select((pl.col("opening") == pl.col("count")) & pl.col("lemma").str.contains(r"^\p{Lu}\p{Ll}+$"))
+    pairs = matches.filter(pl.col("fixed").is_not_null(), "word_whole").select("word", "other").unique()
+    pairs = pairs.with_columns(unsure=unsure.to_series().gather(pairs["word"]), name=is_name[pairs["word"].to_numpy()])
+    fellows = pairs.with_columns(names=pl.col("name").filter(~pl.col("unsure")).mean().over("other")).filter("unsure")
+    common = fellows.group_by("word").agg(pl.col("names").mean()).filter(pl.col("names") < MOST_NAMES)["word"]
+    return terms.with_columns(lemma=pl.when(pl.int_range(pl.len(), dtype=pl.Int32).is_in(common.implode())).then("key").otherwise("lemma"))
 
 
 def _listed_together(mentions: Mentions) -> pl.DataFrame:

@@ -37,7 +37,7 @@ def propose(pairs: pl.DataFrame, chances: Floats, established: Flags, targets: T
         relation=pl.lit(Relation.SYNONYM.value),
         probability=chances[:, Grade.SYNONYM].astype(np.float64),
         exact=chances[:, Grade.SYNONYM],
-        allowed=is_class & ~is_link & ~is_name,
+        allowed=is_class & ~vocabulary.known[word] & ~is_name,
     )
     proposals = pl.concat([below, beside]).join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
     open_to_choice = pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= LEAST_PROBABILITY)

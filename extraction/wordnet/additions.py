@@ -38,7 +38,7 @@ class Addition:
     relation: str
     target: str
     target_synset: str
-    score: float | None = None
+    probability: float | None = None
     editor: str = ""
     date: str = ""
     source: str = ""

@@ -35,7 +35,7 @@ class Sense(NamedTuple):
 
 class WordnetIndex:
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+        self._database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
     def __del__(self) -> None:
         self._database.close()
@@ -50,6 +50,11 @@ class WordnetIndex:
         """A word's senses, commonest first."""
         rows = self.rows("SELECT synset, lemma, entry FROM sense WHERE key = ? ORDER BY rank", word_key(lemma))
         return [Sense(*row) for row in rows]
+
+    def starting_with(self, text: str, limit: int) -> list[str]:
+        """The synsets of the first words, in alphabetical order, that start with the text."""
+        query = "SELECT synset FROM sense WHERE key >= ? AND key < ? ORDER BY key, rank LIMIT ?"
+        return [synset for (synset,) in self.rows(query, word_key(text), word_key(text) + chr(0x10FFFF), limit)]
 
     def parents(self, synset: str) -> list[str]:
         return [parent for (parent,) in self.rows("SELECT parent FROM link WHERE child = ?", synset)]

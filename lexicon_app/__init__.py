@@ -1,0 +1,1 @@
+"""The Django project: one package for each thing that users handle."""

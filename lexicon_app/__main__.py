@@ -1,0 +1,3 @@
+from lexicon_app.cli import main
+
+main()

@@ -1,0 +1,11 @@
+"""The `genus` command."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "lexicon_app.settings"
+    execute_from_command_line(["genus", *sys.argv[1:]])

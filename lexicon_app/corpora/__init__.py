@@ -1,0 +1,1 @@
+"""Uploaded texts and their shards."""

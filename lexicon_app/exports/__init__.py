@@ -1,0 +1,1 @@
+"""What leaves a project as a file, and decisions that come back as one."""

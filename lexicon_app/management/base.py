@@ -1,0 +1,86 @@
+"""What every Genus command does: migrate first, and answer bad input with one line."""
+
+import threading
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+from tqdm import tqdm
+
+from extraction.errors import InputError
+from lexicon_app.projects.models import Project
+from lexicon_app.review.models import Ranking
+from lexicon_app.runs.models import Run, State
+
+POLL_SECONDS = 0.1
+
+
+class GenusCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            _migrate()
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
+        except KeyboardInterrupt as error:
+            raise CommandError("Stopped.", returncode=130) from error
+
+    def project(self, slug: str) -> Project:
+        if project := Project.objects.filter(slug=slug).first():
+            return project
+        raise InputError(f"There is no project '{slug}' in {settings.GENUS_HOME}. Make it with: genus create_project")
+
+    def carry_out(self, run: Run) -> str:
+        """Do a run in this process, with a progress bar on a terminal. Returns what is now in the queues."""
+        from lexicon_app.runs.heartbeat import beating
+        from lexicon_app.runs.services import cancel_run
+        from lexicon_app.runs.status import status_of
+
+        worker = threading.Thread(target=_work_until_ended, args=[run.pk])
+        with beating(), tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {n}% {postfix}") as bar:
+            worker.start()
+            try:
+                while worker.is_alive():
+                    worker.join(3 * POLL_SECONDS)
+                    if not bar.disable:
+                        status = status_of(Run.objects.get(pk=run.pk))
+                        bar.desc, bar.n = status.stage, status.percent
+                        bar.set_postfix_str(status.time_left)
+            except KeyboardInterrupt:
+                cancel_run(run=run)
+                raise
+        run.refresh_from_db()
+        ranking = Ranking.objects.current(run.project)
+        if run.state != State.DONE or ranking is None:
+            raise InputError(run.error or "The run was stopped.")
+        return "Waiting: " + ", ".join(f"{count:,} {shelf.label.lower()}" for shelf, count in ranking.queues) + "."
+
+
+def _work_until_ended(run_id: int) -> None:
+    """A server's workers may hold some of the steps, or an earlier run of the project may have to end first."""
+    from lexicon_app.runs.engine import work_on
+
+    try:
+        while (run := Run.objects.get(pk=run_id)).active:
+            work_on(run.project.runs.filter(kind=run.kind, state=State.RUNNING).values_list("pk", flat=True).first() or run_id)
+            time.sleep(POLL_SECONDS)
+    finally:
+        connection.close()
+
+
+def _migrate() -> None:
+    with FileLock(settings.GENUS_HOME / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if not settings.EMBEDDED_DATABASE:
+                raise InputError("The database needs migrating. Run: genus migrate")
+            call_command("migrate", verbosity=0)

@@ -1,0 +1,1 @@
+"""Projects, their members and their base wordnets."""

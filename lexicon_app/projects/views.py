@@ -1,0 +1,43 @@
+from itertools import count
+
+from django.db.models import Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from extraction.errors import InputError
+from extraction.evidence.methods import METHODS
+from lexicon_app.projects.access import project_for, user_of, visible_projects
+from lexicon_app.projects.forms import ProjectForm
+from lexicon_app.projects.models import Project
+from lexicon_app.projects.services import create_project
+from lexicon_app.runs.views import status_context
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "projects/index.html", {"projects": visible_projects(user_of(request)).prefetch_related("wordnets")})
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    form = ProjectForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        slugs = (form.slug() + (f"-{number}" if number > 1 else "") for number in count(1))
+        try:
+            project = create_project(
+                slug=next(slug for slug in slugs if not Project.objects.filter(slug=slug).exists()),
+                name=form.cleaned_data["name"],
+                language=form.cleaned_data["language"],
+                files=request.FILES.getlist("wordnets"),
+                wordnet_ids=form.cleaned_data["wordnet_id"].replace(",", " ").split(),
+                owner=user_of(request),
+            )
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect("project", project.slug)
+    return render(request, "projects/create.html", {"form": form})
+
+
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    project = project_for(request, slug)
+    corpora = project.corpora.annotate(words=Sum("shards__words")).order_by("id")
+    return render(request, "projects/overview.html", {"corpora": corpora, "methods": METHODS, **status_context(project)})

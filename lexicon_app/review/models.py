@@ -1,0 +1,150 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from extraction.wordnet.additions import Queue, Reason, Relation
+from extraction.wordnet.index import word_key
+from lexicon_app.projects.models import Project
+from lexicon_app.runs.models import Run
+
+RELATIONS = [(Relation.HYPERNYM.value, "is a kind of"), (Relation.INSTANCE.value, "is an instance of"), (Relation.SYNONYM.value, "means the same as")]
+
+
+class Shelf(models.TextChoices):
+    """Where a candidate is now: in one of the queues, or put aside by a decision."""
+
+    WORDS = Queue.WORDS.value, "New words"
+    SYNONYMS = Queue.SYNONYMS.value, "Synonyms"
+    LINKS = Queue.LINKS.value, "Missing links"
+    NAMES = Queue.NAMES.value, "Names"
+    SKIPPED = "skipped", "Skipped"
+    ACCEPTED = "accepted", "Accepted"
+    REJECTED = "rejected", "Rejected"
+    CLOSED = "closed", "Closed by another decision"
+
+
+UNDECIDED = [Shelf.WORDS, Shelf.SYNONYMS, Shelf.LINKS, Shelf.NAMES, Shelf.SKIPPED]
+
+
+class RankingQuerySet(models.QuerySet["Ranking"]):
+    def current(self, project: Project) -> "Ranking | None":
+        return self.filter(project=project, is_current=True).first()
+
+
+class Ranking(models.Model):
+    """One complete list of candidates. A new one is written out of sight, and then takes the old one's place."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rankings")
+    #: The run whose evidence it was made from.
+    extraction = models.ForeignKey(Run, models.CASCADE, related_name="+")
+    is_current = models.BooleanField(default=False)
+    was_shown = models.BooleanField(default=False)
+    decisions_learned = models.PositiveIntegerField()
+    #: The number of words on each shelf.
+    counts = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = RankingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project"], condition=models.Q(is_current=True), name="one_current_ranking")]
+
+    @property
+    def queues(self) -> list[tuple[Shelf, int]]:
+        return [(shelf, self.counts.get(shelf, 0)) for shelf in UNDECIDED]
+
+
+class Claim(models.Model):
+    """That a word stands in a relation to a target: a synset or, if `target_synset` is empty, another word."""
+
+    word = models.TextField()
+    key = models.TextField()
+    relation = models.CharField(max_length=10, choices=RELATIONS)
+    target = models.TextField()
+    target_synset = models.TextField(blank=True)
+    #: The chance that it is right, if the ranker proposed it.
+    probability = models.FloatField(null=True)
+
+    class Meta:
+        abstract = True
+
+    def has_target_of(self, other: "Claim") -> bool:
+        """A target with no synset, such as a word that was new at the time, is known by its lemma."""
+        if self.target_synset and other.target_synset:
+            return self.target_synset == other.target_synset
+        return word_key(self.target) == word_key(other.target)
+
+    @property
+    def percent(self) -> int | None:
+        """No proposal is certain, so none shows as 100."""
+        return None if self.probability is None else min(99, round(100 * self.probability))
+
+
+class Candidate(Claim):
+    ranking = models.ForeignKey(Ranking, models.DO_NOTHING, related_name="candidates", db_index=False)
+    queue = models.CharField(max_length=10, choices=Shelf)
+    shelf = models.CharField(max_length=10, choices=Shelf)
+    score = models.FloatField()
+    #: The chance that the word is a real term.
+    term = models.FloatField(default=1)
+    frequency = models.PositiveIntegerField(default=0)
+    reasons = models.JSONField(default=list)
+    citations = models.JSONField(default=list)
+
+    class Meta:
+        # Rows are written best first, so their ids are the queue's order.
+        ordering = ["id"]
+        indexes = [models.Index(fields=["ranking", "shelf", "id"]), models.Index(fields=["ranking", "key"])]
+
+
+class Verdict(models.TextChoices):
+    ACCEPT = "accept", "Accepted"
+    REJECT = "reject", "Rejected"
+    SKIP = "skip", "Skipped"
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def standing(self) -> "DecisionQuerySet":
+        return self.filter(undo=None)
+
+    def accepted(self) -> "DecisionQuerySet":
+        return self.standing().filter(verdict=Verdict.ACCEPT)
+
+
+class Decision(Claim):
+    """Never changed and never deleted. It refers to no candidate, run or corpus, so it outlives them all."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions", db_index=False)
+    #: Names the card that was answered, so that a repeated submit is stored once.
+    token = models.UUIDField(default=uuid.uuid4, unique=True)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    reason = models.CharField(max_length=20, blank=True, choices=[(reason.value, reason.value) for reason in Reason])
+    target_key = models.TextField()
+    #: For an accepted relation, the sense of the word that it holds for.
+    word_synset = models.TextField(blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    editor = models.TextField(blank=True)
+    decided_at = models.DateTimeField(default=timezone.now)
+    #: Differs from `decided_at` for an imported decision.
+    recorded_at = models.DateTimeField(auto_now_add=True)
+    source = models.TextField(blank=True)
+    #: The sentences that the editor was shown.
+    evidence = models.JSONField(default=list)
+
+    objects = DecisionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["project", column])
+            for column in ("key", "target_key", "word_synset", "target_synset", "recorded_at")
+        ]
+
+
+class Undo(models.Model):
+    decision = models.OneToOneField(Decision, models.PROTECT, related_name="undo")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    editor = models.TextField()
+    recorded_at = models.DateTimeField(auto_now_add=True)

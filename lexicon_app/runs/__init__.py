@@ -1,0 +1,1 @@
+"""Background work: extraction and retraining."""

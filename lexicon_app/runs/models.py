@@ -1,0 +1,94 @@
+from datetime import timedelta
+from pathlib import Path
+
+from django.db import models
+from django.utils import timezone
+
+from lexicon_app.projects.models import Project
+
+# A worker that has been silent for this long is taken to be dead.
+SILENCE = timedelta(seconds=20)
+
+
+class Kind(models.TextChoices):
+    """A kind of run is also the name of the Celery queue that carries it."""
+
+    EXTRACT = "extract", "Extraction"
+    RETRAIN = "retrain", "Retraining"
+
+
+class State(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+ACTIVE = [State.WAITING, State.RUNNING]
+
+
+class Run(models.Model):
+    """The database, not the broker, knows how far a run has got. So a lost or repeated message does no harm."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    methods = models.JSONField(default=list)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    stage = models.CharField(max_length=20, blank=True)
+    error = models.TextField(blank=True)
+    #: What a run that succeeded had to do without.
+    notice = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    #: When the run last moved, or was last sent to the workers.
+    stirred_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind", "state"], condition=models.Q(state__in=ACTIVE), name="one_running_one_waiting"
+            )
+        ]
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder / "runs" / str(self.pk)
+
+
+class Step(models.Model):
+    """A piece of a stage that one worker does, such as the analysis of one shard."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+    stage = models.CharField(max_length=20)
+    #: The id of the corpus or shard to work on, or 0.
+    subject = models.PositiveBigIntegerField()
+    worker = models.CharField(max_length=300, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> "WorkerQuerySet":
+        return self.filter(seen_at__gte=timezone.now() - SILENCE)
+
+
+class Worker(models.Model):
+    """A process that does steps: a Celery worker, or a command that does its own run."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    #: The kinds of run that it takes from the broker, separated by spaces.
+    queues = models.CharField(max_length=50, blank=True)
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()

@@ -1,0 +1,49 @@
+"""The Celery application and its one task."""
+
+import logging
+from functools import partial
+
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections, transaction
+from django.utils import timezone
+from filelock import FileLock
+
+from lexicon_app.runs.engine import work_on
+from lexicon_app.runs.models import Kind, Run, State, Worker
+
+logger = logging.getLogger(__name__)
+app = Celery("genus")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@app.task(name="genus.work")  # type: ignore[untyped-decorator]
+def work(run_id: int) -> None:
+    close_old_connections()
+    work_on(run_id, lambda run, steps: send(run, min(steps, Worker.objects.alive().filter(queues__contains=run.kind).count() - 1)))
+    finished = Run.objects.get(pk=run_id)
+    if not finished.active:
+        for waiting in Run.objects.filter(project_id=finished.project_id, kind=finished.kind, state=State.WAITING):
+            send(waiting)
+
+
+def send(run: Run, workers: int = 1) -> None:
+    """Ask workers to join a run. If the broker is down, the workers' sweep finds the run later."""
+    Run.objects.filter(pk=run.pk).update(stirred_at=timezone.now())
+    for _ in range(workers):
+        transaction.on_commit(partial(_post, run))
+
+
+def prepare_broker() -> None:
+    """The embedded broker makes its tables on first use, which fails if two workers get there together."""
+    if settings.CELERY_BROKER_URL.startswith("sqla+"):
+        with FileLock(settings.GENUS_HOME / "broker.lock"), app.connection_for_write() as connection:
+            for kind in Kind.values:
+                connection.default_channel.queue_declare(kind)
+
+
+def _post(run: Run) -> None:
+    try:
+        work.apply_async([run.pk], queue=run.kind, retry=False)
+    except Exception as error:  # each of kombu's transports raises its own
+        logger.warning("Run %s could not be sent to the broker: %s", run.pk, error)

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from extraction.errors import InputError
+from lexicon_app.pages import refusals_shown
+from lexicon_app.projects.access import project_for
+from lexicon_app.projects.models import Project, Role
+from lexicon_app.review.models import Ranking
+from lexicon_app.runs import services
+from lexicon_app.runs.models import Kind, Run, State
+from lexicon_app.runs.status import status_of
+
+
+def run_to_show(project: Project, kind: Kind) -> Run | None:
+    runs = project.runs.filter(kind=kind)
+    return runs.filter(state=State.RUNNING).first() or runs.last()
+
+
+def status_context(project: Project) -> dict[str, Any]:
+    extraction, retraining = (run_to_show(project, kind) for kind in Kind)
+    runs = [extraction] if extraction else []
+    if extraction and retraining and retraining.state != State.DONE and (retraining.active or retraining.pk > extraction.pk):
+        runs.append(retraining)
+    return {
+        "project": project,
+        "statuses": [status_of(run) for run in runs],
+        "busy": any(run.active for run in runs),
+        "ranking": Ranking.objects.current(project),
+    }
+
+
+def status(request: HttpRequest, slug: str) -> HttpResponse:
+    """Polled while a run is active. When it ends, the whole page has news."""
+    context = status_context(project_for(request, slug))
+    return render(request, "runs/status.html", context) if context["busy"] else HttpResponseClientRefresh()
+
+
+@require_POST
+def extract(request: HttpRequest, slug: str) -> HttpResponse:
+    project = project_for(request, slug, Role.EDITOR)
+    with refusals_shown(request):
+        if not (methods := request.POST.getlist("method")):
+            raise InputError("Choose at least one method.")
+        services.start_extraction(project=project, methods=methods)
+    return redirect("project", slug)
+
+
+@require_POST
+def retrain(request: HttpRequest, slug: str) -> HttpResponse:
+    project = project_for(request, slug, Role.EDITOR)
+    with refusals_shown(request):
+        services.start_retraining(project=project)
+    return redirect("project", slug)
+
+
+@require_POST
+def cancel(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    services.cancel_run(run=get_object_or_404(project_for(request, slug, Role.EDITOR).runs, pk=number))
+    return redirect("project", slug)
+
+
+@require_POST
+def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    run = get_object_or_404(project_for(request, slug, Role.EDITOR).runs, pk=number)
+    with refusals_shown(request):
+        services.retry_run(run=run)
+    return redirect("project", slug)
