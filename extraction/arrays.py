@@ -76,3 +76,9 @@ def distinct_rows(columns: list[Ints]) -> tuple[Ints, Ints]:
     firsts = table.with_row_index().select(pl.col("index").min().over(table.columns)).to_series().to_numpy()
     is_first = firsts == np.arange(len(firsts))
     return np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each row scaled to length 1. A row of zeros stays one."""
+    vectors = vectors.astype(np.float32, copy=False)
+    return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), np.float32(1e-9))[:, None]

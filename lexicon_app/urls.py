@@ -4,6 +4,7 @@ from django.urls import include, path
 from lexicon_app.accounts import views as accounts
 from lexicon_app.corpora import views as corpora
 from lexicon_app.exports import views as exports
+from lexicon_app.learning import views as learning
 from lexicon_app.projects import views as projects
 from lexicon_app.review import table_views as tables
 from lexicon_app.review import views as review
@@ -27,6 +28,9 @@ in_project = [
     path("decisions/", tables.decisions, name="decisions"),
     path("decisions/<int:number>/undo/", tables.undo, name="undo"),
     path("decisions/import/", exports.import_file, name="import_decisions"),
+    path("learning/", learning.learning, name="learning"),
+    path("look-up/", learning.look_up, name="look_up"),
+    path("look-up/<int:number>/", learning.suggestions, name="suggestions"),
     path("export/", exports.page, name="exports"),
     path("export/<slug:format_name>/", exports.download, name="download"),
 ]

@@ -57,7 +57,7 @@ function decide({ verdict, reason = "" }) {
 }
 
 function queue() {
-  return { queue: deck.dataset.queue, q: deck.dataset.q };
+  return { queue: deck.dataset.queue, q: deck.dataset.q, order: deck.dataset.order };
 }
 
 function replace(verb, url, options) {
@@ -83,7 +83,7 @@ function nextSense() {
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input:not([type=radio])")) {
+  if (event.target.matches("select, input:not([type=radio])")) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
@@ -105,6 +105,7 @@ if (deck) {
     const control = event.target.closest("button[data-verdict], button[data-show], button[data-undo]");
     if (control) act(control);
   });
+  document.querySelector("[data-submits]").addEventListener("change", (event) => event.target.form.submit());
   // Enter in the search box takes the first result.
   deck.addEventListener("htmx:afterSwap", ({ detail }) => {
     if (detail.requestConfig.triggeringEvent?.type === "submit") detail.target.querySelector(".choice")?.click();

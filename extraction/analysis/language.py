@@ -42,6 +42,7 @@ class Language:
     free_modifiers: list[str]
     empty_nouns: list[str]
     plural_endings: list[list[str]]
+    spelling_variants: list[list[str]]
     invariant: str
     irregular: dict[str, str]
     patterns: list[Pattern]

@@ -80,9 +80,8 @@ def _gaps(tokens: Tokens, tags: Ints, phrases: Phrases, first: Ints, second: Int
 def _lists(after_comma: Flags, after_conjunction: Flags) -> pl.DataFrame:
     """For each phrase, how many members of its list stand `earlier` and `later`, and whether a conjunction closes it."""
     continues = after_conjunction | (after_comma & ~np.roll(after_conjunction, 1))
-    member = pl.int_range(pl.len(), dtype=pl.Int32).over("list")
-    return pl.DataFrame({"list": np.cumsum(~continues), "closed": after_conjunction}).select(
-        earlier=member,
-        later=pl.len().cast(pl.Int32).over("list") - 1 - member,
-        closed=pl.col("closed").any().over("list"),
-    )
+    starts, number = np.flatnonzero(~continues), np.cumsum(~continues) - 1
+    earlier = np.arange(len(number)) - starts[number]
+    later = np.bincount(number)[number] - 1 - earlier
+    closed = np.bincount(number, after_conjunction)[number] > 0
+    return pl.DataFrame({"earlier": earlier.astype(np.int32), "later": later.astype(np.int32), "closed": closed})

@@ -3,6 +3,7 @@
 import asyncio
 import importlib.metadata
 import importlib.util
+import json
 import os
 import tempfile
 from functools import cache
@@ -43,6 +44,14 @@ def locate_pipeline(language: Language) -> str:
                     f"Check the connection, or set {setting} to a folder that holds it."
                 ) from error
     return str(folder)
+
+
+def has_vectors(language: Language) -> bool:
+    """Whether the pipeline comes with word vectors. This doesn't import spaCy, which takes a second."""
+    location = locate_pipeline(language)
+    package = None if Path(location).is_dir() else importlib.util.find_spec(location)
+    folder = Path(package.origin).parent if package and package.origin else Path(location)
+    return bool(json.loads((folder / "meta.json").read_bytes()).get("vectors", {}).get("width"))
 
 
 @cache

@@ -16,6 +16,7 @@ from extraction.analysis.pipelines import load_pipeline, locate_pipeline
 from extraction.analysis.tokens import Tokens
 from extraction.arrays import Floats, Ints, matrix
 from extraction.files import replacing
+from extraction.progress import cores
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -25,7 +26,6 @@ NOUN, PLURAL, NAME, ADJECTIVE, ADVERB, PARTICIPLE, NUMBER, DETERMINER, OTHER = b
 COMMA, CONJUNCTION, POSSESSIVE, LINKER = b",CGE"
 CLASSES = {"NOUN": NOUN, "PROPN": NAME, "ADJ": ADJECTIVE, "ADV": ADVERB, "NUM": NUMBER, "DET": DETERMINER}
 
-SAMPLE_TOKENS = 300_000
 PASSAGE_TOKENS = 200
 _FORM = pl.col("form").str.to_lowercase()
 _SHAPE = (
@@ -80,63 +80,69 @@ def _neighbours(tokens: Tokens, offset: int) -> Ints:
     return np.roll(tokens.form, -offset)
 
 
-def _features(forms: pl.Series, offset: int) -> list[pl.Series]:
-    """The names of the features that each form gives to the token `offset` places before it."""
-    views = [(pl.lit(f"{offset} {view} ") + VIEWS[view]).alias(view) for view in WINDOW[offset]]
-    return forms.to_frame("form").select(views).get_columns()
+def _features(forms: pl.Series) -> pl.DataFrame:
+    """A column for each view, with the name of the feature that it gives each form."""
+    return forms.to_frame("form").select((pl.lit(f"{view} ") + VIEWS[view]).alias(view) for view in VIEWS)
+
+
+def _look_up(features: pl.Series, forms: pl.Series) -> dict[str, Ints]:
+    """For each view, each form's place in `features`, or -1."""
+    names = pl.concat(_features(forms).get_columns())
+    places = names.replace_strict(features, np.arange(len(features)), default=-1, return_dtype=pl.Int32)
+    return dict(zip(VIEWS, np.split(places.to_numpy(), len(VIEWS)), strict=True))
 
 
 @dataclass(frozen=True)
 class LinearTagger:
-    """`weights` has a column for each tag. Its rows are `features`, then "opens a sentence", then the intercept."""
+    """`weights` is indexed by place in the window, feature and tag. `starts` is indexed by "opens a sentence" and tag."""
 
     features: pl.Series
     tags: Ints
     weights: Floats
+    starts: Floats
 
     @classmethod
     def teach(cls, lessons: Sequence[pl.DataFrame]) -> Self:
         from sklearn.linear_model import SGDClassifier
 
         examples = pl.concat(lessons)
+        forms = pl.concat(examples[str(offset)] for offset in WINDOW).unique(maintain_order=True)
+        features = pl.concat(_features(forms).get_columns()).unique(maintain_order=True)
+        places = _look_up(features, forms)
         columns = []
-        for offset in WINDOW:
-            forms = examples[str(offset)].unique(maintain_order=True)
-            form = examples[str(offset)].cast(pl.Enum(forms)).to_physical()
-            columns += [names.gather(form) for names in _features(forms, offset)]
-        named = pl.concat(columns)
-        features = named.unique(maintain_order=True)
-        opening = np.flatnonzero(examples["opens"].to_numpy())
-        rows = np.concatenate([np.tile(np.arange(len(examples)), len(columns)), opening])
-        used = np.concatenate([named.cast(pl.Enum(features)).to_physical(), np.full(len(opening), len(features))])
-        model = SGDClassifier(alpha=4e-6, max_iter=6, tol=None, average=True, random_state=0, n_jobs=-1)
-        model.fit(matrix(rows, used, 1, (len(examples), len(features) + 1)), examples["tag"].to_numpy())
-        weights = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
-        if len(model.classes_) == 2:
-            weights = np.hstack([-weights, weights])
-        return cls(features, model.classes_, weights)
+        for slot, (offset, views) in enumerate(WINDOW.items()):
+            form = examples[str(offset)].cast(pl.Enum(forms)).to_physical().to_numpy()
+            columns += [slot * len(features) + places[view][form] for view in views]
+        size = len(WINDOW) * len(features)
+        columns.append(size + examples["opens"].to_numpy())
+        rows = np.tile(np.arange(len(examples)), len(columns))
+        model = SGDClassifier(alpha=4e-6, max_iter=4, tol=None, average=True, random_state=0, n_jobs=cores())
+        model.fit(matrix(rows, np.concatenate(columns), 1, (len(examples), size + 2)), examples["tag"].to_numpy())
+        weights = np.vstack([model.coef_.T[:size], model.coef_.T[size:] + model.intercept_]).astype(np.float32)
+        # With only two classes, scikit-learn keeps the weights of the second.
+        weights = np.hstack([-weights, weights]) if len(model.classes_) == 2 else weights
+        # A feature of -1 reads the added row of zeros.
+        by_slot = np.pad(weights[:size].reshape(len(WINDOW), len(features), -1), [(0, 0), (0, 1), (0, 0)])
+        return cls(features, model.classes_, by_slot, weights[size:])
 
     def tag(self, tokens: Tokens) -> Ints:
-        # An unseen feature reads the row of zeros at the end.
-        weights = np.vstack([self.weights, np.zeros_like(self.weights[:1])])
-        known = pl.Enum(self.features)
-        scores = np.tile(self.weights[-1], (len(tokens), 1))
-        scores[tokens.opens_sentence] += self.weights[-2]
-        for offset in WINDOW:
-            rows = [names.cast(known, strict=False).to_physical() for names in _features(tokens.forms, offset)]
-            by_form = np.sum([weights[row.cast(pl.Int32).fill_null(-1).to_numpy()] for row in rows], axis=0)
+        places = _look_up(self.features, tokens.forms)
+        scores = self.starts.take(tokens.opens_sentence, axis=0)
+        for weights, (offset, views) in zip(self.weights, WINDOW.items(), strict=True):
+            by_form = np.sum([weights[places[view]] for view in views], axis=0)
             scores += by_form.take(_neighbours(tokens, offset), axis=0)
         return self.tags[scores.argmax(axis=1)]
 
     def save(self, path: Path) -> None:
         names = np.frombuffer("\n".join(self.features).encode(), dtype=np.uint8)
         with replacing(path) as scratch:
-            np.savez(scratch, features=names, tags=self.tags, weights=self.weights)
+            np.savez(scratch, features=names, tags=self.tags, weights=self.weights, starts=self.starts)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            return cls(pl.Series(saved["features"].tobytes().decode().split("\n")), saved["tags"], saved["weights"])
+            features = pl.Series(saved["features"].tobytes().decode().split("\n"))
+            return cls(features, saved["tags"], saved["weights"], saved["starts"])
 
 
 def apply_word_lists(tags: Ints, tokens: Tokens, language: Language) -> Ints:

@@ -1,6 +1,6 @@
 """The corpus's terms: every shard's spellings, merged by lemma."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -22,10 +22,10 @@ def key_of(text: pl.Expr) -> pl.Expr:
     return text.str.to_lowercase().str.replace_many(["’", "_"], ["'", " "])
 
 
-def merge_terms(analyses: Sequence[Path], known: pl.Series, language: Language) -> tuple[pl.DataFrame, list[Ints]]:
+def merge_terms(analyses: Sequence[Path], known: pl.Series, decided: Collection[str], language: Language) -> tuple[pl.DataFrame, list[Ints]]:
     """The terms, and for each shard the term that each of its spellings stands for, or -1.
 
-    A term has a key, a lemma as a dictionary would spell it, and the counts of its uses. `known` holds the keys of
+    A term has a key, a lemma as a dictionary would spell it, its other spellings, and the counts of its uses. `known` holds the keys of
     the wordnet's nouns.
     """
     tables = [Analysis.read(folder, "spellings") for folder in analyses]
@@ -37,7 +37,11 @@ def merge_terms(analyses: Sequence[Path], known: pl.Series, language: Language) 
     least = 1 if forms["count"].sum() < SMALL_CORPUS_TOKENS else 2
     single = ~pl.col("key").str.contains(" ", literal=True)
     spellings = spellings.filter((pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode()))
-    terms = spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key").sort("key")
+    words = _merge_variants(spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key"), known, decided, language)
+    variants = pl.col("lemma").filter(pl.col("key") != pl.col("main")).sort().str.join(", ")
+    terms = words.group_by("main").agg(pl.col(COUNTS).sum(), variants=variants).rename({"main": "key"})
+    terms = terms.join(words.select("key", "lemma"), on="key").sort("key")
+    spellings = spellings.join(words.select("key", "main"), on="key").with_columns(key="main")
     terms = _add_word_counts(terms, spellings, forms)
     numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select("text", pl.col("term").cast(pl.Int32))
     found = pl.concat(table.select("text") for table in tables).join(numbers, on="text", how="left", maintain_order="left")
@@ -65,11 +69,22 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
     if language.head == "last":
         lemma = pl.col("text").str.strip_suffix(pl.col("head")) + lemma_head
     else:
-        lemma = lemma_head + pl.col("text").str.strip_prefix(pl.col("head"))
+        rest = pl.col("text").str.strip_prefix(pl.col("head"))
+        lemma = lemma_head + pl.when(lemma_head != pl.col("head")).then(_agreeing(rest, spellings, language)).otherwise(rest)
     # "Beatles" and "AIDS" keep their s.
     unchanged = is_name | pl.col("head").str.contains(r"^\p{Lu}+$")
     lemma = pl.when(unchanged).then("text").otherwise(lemma)
     return spellings.with_columns(lemma=lemma.str.replace_all("’", "'"), key=key_of(lemma), capitalised_name=is_name & (pl.col("opening") < pl.col("count")))
+
+
+def _agreeing(rest: pl.Expr, spellings: pl.DataFrame, language: Language) -> pl.Expr:
+    """The words after a head, with its adjectives in the singular: "ácidos grasos de cadenas" keeps only "cadenas"."""
+    linked = rf" (?:{'|'.join(language.linkers)}) .*"
+    words = spellings.select(pl.col("text").str.split(" ").alias("word"), "count").explode("word")
+    attested = dict(words.group_by("word").sum().iter_rows())
+    singulars = {word: singular(word, True, attested, language) for word in attested if word.islower()}
+    adjectives = rest.str.replace(linked, "").str.split(" ").list.eval(pl.element().replace(singulars)).list.join(" ")
+    return adjectives + rest.str.extract(linked, 0).fill_null("")
 
 
 def _respell(form: str, lemma: str) -> str:
@@ -99,6 +114,21 @@ def _best_spelling(spellings: pl.DataFrame) -> pl.DataFrame:
     )
     tally = votes.group_by("key", "lemma").agg(pl.col("votes").sum().round(3))
     return tally.sort("votes", "lemma", descending=True).unique("key", keep="first").select("key", "lemma")
+
+
+def _merge_variants(words: pl.DataFrame, known: pl.Series, decided: Collection[str], language: Language) -> pl.DataFrame:
+    """Add `main`: the key under which a new word and its other spellings ("ice-cream", "ice cream") are one term.
+
+    A spelling that the wordnet has stays apart, so that a new spelling of it can be proposed as a synonym.
+    """
+    plain = pl.col("key")
+    for pattern, replacement in language.spelling_variants:
+        plain = plain.str.replace_all(pattern, replacement)
+    words = words.with_columns(plain=plain.str.replace_all("[ -]", ""), decided=pl.col("key").is_in(list(decided)))
+    mergeable = ~pl.col("key").is_in(known.implode()) & (2 * pl.col("name") <= pl.col("count"))
+    best = words.filter(mergeable).sort("decided", "count", "key", descending=True).unique("plain", keep="first")
+    words = words.join(best.select("plain", main="key"), on="plain", how="left")
+    return words.with_columns(main=pl.when(mergeable, ~pl.col("decided")).then("main").otherwise("key"))
 
 
 def _add_word_counts(terms: pl.DataFrame, spellings: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Gathering a whole corpus's evidence from its analysed shards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -10,16 +10,19 @@ import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.terms import merge_terms
-from extraction.arrays import Flags, spread
+from extraction.arrays import Flags, matrix, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.tables import Tables
+from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 Result = TypeVar("Result")
 MOST_NAMES = 0.15
+LEAST_USES_FOR_VECTOR = 3
+SHARDS_AT_ONCE = 8
 LIST_REACH = 4
 USAGES_PER_TERM = 3
 IDEAL_SENTENCE_BYTES = 130
@@ -27,7 +30,7 @@ IDEAL_SENTENCE_BYTES = 130
 
 @dataclass(frozen=True)
 class Evidence(Tables):
-    """`word` and `other` are rows of `terms`. The last three tables have the columns of a `Citation`."""
+    """`word` and `other` are rows of `terms`. Matches, siblings and usages have the columns of a `Citation`."""
 
     terms: pl.DataFrame
     #: A row each time that a pattern says that `word` is a kind of `other`, or another word for it.
@@ -36,11 +39,16 @@ class Evidence(Tables):
     siblings: pl.DataFrame
     #: A few sentences for each term.
     usages: pl.DataFrame
+    #: A vector for each term that is frequent enough, from the words around it.
+    vectors: pl.DataFrame
 
 
-def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language, progress: Progress = quietly) -> Evidence:
-    """`analyses` maps a number for each shard, which citations will carry, to the folder of its `Analysis`."""
-    terms, terms_of_spellings = merge_terms(list(analyses.values()), taxonomy.senses["key"].unique(), language)
+def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language, progress: Progress = quietly, decided: Collection[str] = ()) -> Evidence:
+    """`analyses` maps a number for each shard, which citations will carry, to the folder of its `Analysis`.
+
+    `decided` holds the keys of words that have decisions, which keep their spelling.
+    """
+    terms, terms_of_spellings = merge_terms(list(analyses.values()), taxonomy.senses["key"].unique(), decided, language)
     shards = list(zip(analyses, analyses.values(), terms_of_spellings, strict=True))
     vocabulary = Vocabulary(terms, taxonomy)
 
@@ -50,12 +58,18 @@ def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language,
     # Threads share these two, so they are made ready first.
     vocabulary.hypernyms.sort_indices()
     vocabulary.synonyms.sort_indices()
-    learned = promising_patterns(over_shards(lambda mentions: tally_patterns(mentions, vocabulary), 0.3, 0.5))
-    parts = over_shards(lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))), 0.5, 0.9)
+    learned = promising_patterns(over_shards(lambda mentions: tally_patterns(mentions, vocabulary), 0.25, 0.4))
+    parts = over_shards(lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))), 0.4, 0.65)
     matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
     del parts
     siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(["word", "other"], keep="first", maintain_order=True)
-    return Evidence(_settle_capitals(terms, matches, vocabulary.is_name), matches, siblings, _best_usages(usages))
+    counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
+    contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
+    for start in range(0, len(shards), SHARDS_AT_ONCE):
+        counts = in_parallel(lambda shard: count_contexts(Mentions(*shard, language), counted), shards[start : start + SHARDS_AT_ONCE])
+        contexts += sum(counts)
+        progress(0.7 + 0.2 * start / len(shards))
+    return Evidence(_settle_capitals(terms, matches, vocabulary.is_name), matches, siblings, _best_usages(usages), corpus_vectors(contexts))
 
 
 def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:

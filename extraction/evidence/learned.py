@@ -31,9 +31,11 @@ def learned_patterns(context: Context) -> list[Votes]:
     word, other = pairs["word"].to_numpy(), pairs["other"].to_numpy()
     features = _features(context, pair, word, other)
     wrong = cells(context.wrong, word, other) > 0
-    known = vocabulary.known[word] & vocabulary.known[other]
+    related = (cells(vocabulary.hypernyms, word, other) > 0) & ~wrong
+    # Only of the base wordnet's words is it fair to assume that what the wordnet doesn't say is false.
+    known = vocabulary.established[word] & vocabulary.established[other]
     lessons = [
-        ("learned", Role.HYPERNYM, (cells(vocabulary.hypernyms, word, other) > 0) & ~wrong, known | wrong, 1.0),
+        ("learned", Role.HYPERNYM, related, known | related | wrong, 1.0),
         ("alias", Role.SYNONYM, cells(vocabulary.synonyms, word, other) > 0, known, 0.0),
     ]
     votes = []

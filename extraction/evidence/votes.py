@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 
 import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.arrays import Flags, Matrix, matrix
 from extraction.evidence.gathering import Evidence
+from extraction.memo import Memo
+from extraction.progress import Progress
+from extraction.vectors.space import Space
 from extraction.wordnet.vocabulary import Vocabulary
 
 
@@ -28,6 +32,10 @@ class Votes:
     weights: Matrix
     #: How far one full vote can be trusted where there are too few known words to learn it.
     trust: float = 0.0
+    #: The columns are synsets, not words.
+    for_synsets: bool = False
+    #: The vectors by which the words were found, if any. The ranker compares them with each target's.
+    space: Space | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,12 @@ class Context:
     wanted: Flags
     #: 1 where an editor said that the row's word is not a kind of the column's.
     wrong: Matrix
+    memo: Memo
+    #: Where the encoder's vectors for a wordnet are kept.
+    vector_cache: Path | None
+    progress: Progress
+    #: A method that has to do without something says so here.
+    notices: list[str]
 
     def weights(self, pairs: pl.DataFrame) -> Matrix:
         """A matrix from the columns word, other and weight. A word never votes for itself."""

@@ -36,7 +36,8 @@ def explain(proposals: pl.DataFrame, votes: Sequence[Votes], targets: Targets, c
         .group_by("proposal")
         .agg(reasons=pl.struct("vote", "direct", "words").struct.json_encode().str.join(","))
     )
-    named_as = witnesses.filter("direct").unique("proposal", keep="first").select("proposal", named_as="other")
+    naming = [vote.name for vote in votes if vote.role is not Role.NEIGHBOUR]
+    named_as = witnesses.filter("direct", pl.col("vote").is_in(naming)).unique("proposal", keep="first").select("proposal", named_as="other")
     for table in (reasons, citations, named_as):
         numbered = numbered.join(table, on="proposal", how="left", maintain_order="left")
     return numbered.with_columns(pl.format("[{}]", pl.col(name).fill_null("")).alias(name) for name in ("reasons", "citations")).drop("proposal")
@@ -47,14 +48,20 @@ def _witnesses(proposals: pl.DataFrame, vote: Votes, targets: Targets) -> pl.Dat
     found = vote.weights[proposals["word"].to_numpy()]
     proposal, other = row_numbers(found), found.indices
     target = proposals["target"].to_numpy()[proposal]
-    direct = cells(targets.senses, other, target) > 0
-    if vote.role is Role.HYPERNYM:
+    if vote.for_synsets:
+        # A synset is named by its first word.
+        direct, related = other == target, cells(targets.parents, other, target) > 0
+        other = targets.first_words[other]
+        related &= other >= 0
+    elif vote.role is Role.HYPERNYM:
+        direct = cells(targets.senses, other, target) > 0
         above = targets.lineage[target].multiply(targets.senses[other])
         related = above @ (targets.specificity > TELLING_SPECIFICITY) > 0
     else:
+        direct = cells(targets.senses, other, target) > 0
         related = cells(targets.above_words, other, target) > 0
     table = pl.DataFrame({"proposal": proposal.astype(np.uint32), "other": other.astype(np.int32), "weight": found.data, "direct": direct})
-    return table.filter(direct | related).with_columns(vote=pl.lit(vote.name), role=pl.lit(vote.role.name))
+    return table.filter(direct | related).with_columns(vote=pl.lit(vote.name))
 
 
 def _citations(proposals: pl.DataFrame, witnesses: pl.DataFrame, context: Context) -> pl.DataFrame:

@@ -10,6 +10,7 @@ import polars as pl
 
 from extraction.arrays import Floats, Ints, Matrix, cells, row_numbers, shares, strongest
 from extraction.evidence.votes import Role, Votes
+from extraction.ranking.likeness import Likeness
 from extraction.ranking.targets import Targets
 
 # For each role: how much a vote for a word counts for its own synset, its parent and the two above that,
@@ -18,9 +19,9 @@ NOMINATION = {Role.HYPERNYM: (1.0, 0.05, 0.0, 7), Role.SYNONYM: (1.0, 0.3, 0.0, 
 MAX_TARGETS = 20
 
 
-def describe_pairs(words: Ints, votes: Sequence[Votes], targets: Targets, decided: Matrix) -> pl.DataFrame:
+def describe_pairs(words: Ints, votes: Sequence[Votes], likenesses: Sequence[Likeness], targets: Targets, decided: Matrix) -> pl.DataFrame:
     """A row for each word's likeliest targets and those `decided`: `word`, `target`, `prior` and the features."""
-    for_synsets = [vote.weights[words] @ targets.likely_senses for vote in votes]
+    for_synsets = [_for_synsets(vote, words, targets) for vote in votes]
     for_parents = [direct @ targets.parents for direct in for_synsets]
     for_grandparents = [direct @ targets.grandparents for direct in for_synsets]
     chosen = _nominate(words, votes, list(zip(for_synsets, for_parents, for_grandparents, strict=True)), targets)
@@ -49,7 +50,7 @@ def describe_pairs(words: Ints, votes: Sequence[Votes], targets: Targets, decide
         else:
             own["above"] = summed_over_ancestors(direct, targets.specificity[ancestor]) - at * targets.specificity[target]
             strength = at
-        if vote.role is not Role.SYNONYM:
+        if vote.role is not Role.SYNONYM and not vote.for_synsets:
             own["any sense"] = cells(vote.weights[words] @ targets.senses, row, target)
         if vote.role is Role.HYPERNYM:
             # Most of a word's strength goes to its likeliest sense.
@@ -57,7 +58,16 @@ def describe_pairs(words: Ints, votes: Sequence[Votes], targets: Targets, decide
         doubt *= 1 - vote.trust * np.minimum(strength, 0.97)
         columns |= {f"{vote.name} {name}": values for name, values in own.items()}
     features = {name: values.astype(np.float32) for name, values in {"prior": 1 - doubt, **columns}.items()}
-    return pl.DataFrame({"word": words[row].astype(np.int32), "target": target.astype(np.int32), **features})
+    pairs = pl.DataFrame({"word": words[row].astype(np.int32), "target": target.astype(np.int32), **features})
+    return pairs.hstack([column for likeness in likenesses for column in likeness.features(words, row, target)])
+
+
+def _for_synsets(vote: Votes, words: Ints, targets: Targets) -> Matrix:
+    weights = vote.weights[words]
+    if not vote.for_synsets:
+        return weights @ targets.likely_senses
+    weights.resize(len(words), targets.size)
+    return weights - weights.multiply(targets.sole_senses[words])
 
 
 def _nominate(words: Ints, votes: Sequence[Votes], reach: Sequence[tuple[Matrix, Matrix, Matrix]], targets: Targets) -> Matrix:

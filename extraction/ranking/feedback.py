@@ -4,74 +4,102 @@ A few dozen decisions are lost among a wordnet's thousands of examples. So each 
 a small logistic regression of its own, which starts from the ranker's answer and learns only the correction.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from scipy import optimize, sparse
 from scipy.special import expit, logit
 
-from extraction.arrays import Flags, Floats, Matrix, matrix
+from extraction.arrays import Flags, Floats, Ints, Matrix, matrix
+from extraction.ranking.proposals import score
 from extraction.ranking.targets import Targets
 from extraction.ranking.verdicts import ACCEPTED
+from extraction.vectors.space import Space
 from extraction.wordnet.additions import Reason
 
 PENALTY = 1.5
+FOLDS = 4
 # The chance that a right proposal is well placed, and that it is wanted, before any editor has said otherwise.
 USUALLY = 0.97
 
 
-def apply_feedback(proposals: pl.DataFrame, term_features: pl.DataFrame, targets: Targets) -> pl.DataFrame:
-    """Correct `probability` and `term`, and add `wanted`. `outcome` is null for an undecided proposal."""
-    outcome = proposals["outcome"]
-    if outcome.is_null().all():
-        return proposals.with_columns(wanted=1.0)
-    word, target = proposals["word"].to_numpy(), proposals["target"].to_numpy()
+class Block:
+    """Features as a table of distinct rows, and which of them each proposal has. Proposals share words and targets."""
+
+    def __init__(self, table: Matrix | Floats, rows: Ints, weight: float = 1.0) -> None:
+        self.table, self.rows, self.weight = table, rows, weight
+
+    @classmethod
+    def one_hot(cls, values: pl.Series, weight: float = 1.0) -> "Block":
+        """A null has no feature."""
+        codes = values.rank("dense").fill_null(0).to_numpy()
+        kinds = np.arange(1, codes.max(initial=0) + 1)
+        return cls(matrix(kinds, kinds, 1, (len(kinds) + 1,) * 2), codes, weight)
+
+
+def apply_feedback(proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets) -> pl.DataFrame:
+    """Correct `probability` and `term`, and add `chance` and `score`. `outcome` is null for an undecided proposal."""
+    proposals = proposals.with_columns(wanted=1.0)
+    if not proposals["outcome"].is_null().all():
+        proposals = _corrected(proposals, term_features, spaces, targets)
+    return proposals.with_columns(chance=pl.col("probability") * pl.col("term") * pl.col("wanted"), score=score())
+
+
+def _corrected(proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets) -> pl.DataFrame:
+    words, word = np.unique(proposals["word"].to_numpy(), return_inverse=True)
+    target, each = proposals["target"].to_numpy(), np.arange(len(proposals))
+    keys = targets.vocabulary.words["key"].gather(words[word])
+    kind = Block.one_hot(proposals["queue"] + proposals["relation"])
+    branch = Block(targets.lineage.multiply(0.3 + 0.5 * targets.specificity).tocsr(), target)
+    evidence = Block(proposals.select(pl.col("^.* (at|child share|like members)$", "prior").clip(0, 1)).to_numpy(), each)
+    level = Block(proposals.select(pl.col("descendants") / 4, pl.col("target frequency") / 6).to_numpy(), each)
+    shape = Block(np.clip(term_features[words], -3, 3).astype(np.float32), word, 0.3)
+    parts = [Block.one_hot(keys.str.extract(pattern)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
+    meanings = [Block(space.of(words), word, 3.0) for space in spaces]
 
     def were(*outcomes: str) -> Flags:
-        return outcome.is_in(outcomes).fill_null(False).to_numpy()
+        return proposals["outcome"].is_in(outcomes).fill_null(False).to_numpy()
+
+    def answer(start: Floats | float, blocks: list[Block], yes: Flags, no: Flags) -> Floats:
+        return correct(np.broadcast_to(start, len(proposals)), [kind, *blocks], yes, no, words[word] % FOLDS)
 
     accepted = were(ACCEPTED)
-    kind = _one_hot(proposals["queue"] + proposals["relation"])
-    branch = targets.lineage[target].multiply(0.3 + 0.5 * targets.specificity).tocsr()
-    evidence = sparse.csr_array(proposals.select(pl.col("^.* (at|child share)$").clip(0, 1)).to_numpy())
-    level = sparse.csr_array(proposals.select(pl.col("descendants") / 4, pl.col("target frequency") / 6).to_numpy())
-    keys = targets.vocabulary.words["key"].gather(word)
-    parts = [_one_hot(keys.str.extract(pattern)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
-    scaled = term_features.select((pl.all() - pl.all().mean()) / (pl.all().std().fill_null(0) + 0.1) / 4)
-    shape = sparse.csr_array(scaled[word].to_numpy())
-    usually = np.full(len(proposals), USUALLY)
-
-    true = correct(proposals["probability"].to_numpy(), [kind, evidence, branch], accepted, were(Reason.WRONG))
     misplaced = were(Reason.WRONG_SENSE, Reason.TOO_GENERAL, Reason.REDUNDANT)
-    placed = correct(usually, [kind, level, 2 * _one_hot(proposals["target"])], accepted, misplaced) / USUALLY
-    term = correct(proposals["term"].to_numpy(), [kind, shape, *parts], accepted, were(Reason.NOT_A_TERM))
-    wanted = correct(usually, [kind, 2 * branch, *parts], accepted, were(Reason.OUT_OF_SCOPE)) / USUALLY
-    return proposals.with_columns(probability=true * np.minimum(placed, 1), term=term, wanted=np.minimum(wanted, 1))
+    true = answer(proposals["probability"].to_numpy(), [evidence, level, branch, shape], accepted, were(Reason.WRONG))
+    placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], accepted, misplaced)
+    # To judge the relation is to grant that the word is a term.
+    term = answer(proposals["term"].to_numpy(), [shape, *parts], accepted | misplaced | were(Reason.WRONG), were(Reason.NOT_A_TERM))
+    wanted = answer(USUALLY, [branch, branch, *parts, *meanings], accepted, were(Reason.OUT_OF_SCOPE))
+    return proposals.with_columns(probability=true * np.minimum(placed / USUALLY, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1))
 
 
-def correct(chances: Floats, features: list[Matrix], yes: Flags, no: Flags) -> Floats:
-    """Regularised logistic regression whose offset is the log odds of `chances`."""
-    start = logit(np.clip(chances.astype(np.float64), 0.002, 0.998))
+def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, folds: Ints) -> Floats:
+    """Regularised logistic regression whose offset is the log odds of `chances`.
+
+    A decided row gets its answer from a model that saw no decision of its fold, so that models can be compared.
+    """
     rows = np.flatnonzero(yes | no)
     if not len(rows):
         return chances
-    examples = sparse.hstack([block[rows] for block in features], format="csr")
+    start = logit(np.clip(chances.astype(np.float64), 0.002, 0.998))
+    examples = sparse.hstack([sparse.csr_array(block.table[block.rows[rows]]) * block.weight for block in blocks], format="csr")
     used = np.unique(examples.indices)
+    weights = np.zeros(examples.shape[1], dtype=np.float32)
     examples, answers = examples[:, used], yes[rows]
+    weights[used] = _fit(examples, start[rows], answers)
+    by_block = np.split(weights, np.cumsum([block.table.shape[1] for block in blocks])[:-1])
+    odds = start + sum(block.weight * (block.table @ part)[block.rows] for block, part in zip(blocks, by_block, strict=True))
+    for fold in range(FOLDS):
+        held = folds[rows] == fold
+        odds[rows[held]] = start[rows[held]] + examples[held] @ _fit(examples[~held], start[rows[~held]], answers[~held])
+    return np.asarray(expit(odds))
 
+
+def _fit(examples: Matrix, start: Floats, answers: Flags) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
-        odds = start[rows] + examples @ weights
+        odds = start + examples @ weights
         value = np.logaddexp(0, np.where(answers, -odds, odds)).sum() + PENALTY / 2 * weights @ weights
         return value, examples.T @ (expit(odds) - answers) + PENALTY * weights
 
-    widths = [block.shape[1] for block in features]
-    weights = np.zeros(sum(widths))
-    weights[used] = optimize.minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B").x
-    parts = np.split(weights, np.cumsum(widths)[:-1])
-    return np.asarray(expit(start + sum(block @ part for block, part in zip(features, parts, strict=True))))
-
-
-def _one_hot(values: pl.Series) -> Matrix:
-    """A row for each value, which is empty for a null."""
-    codes = values.rank("dense").fill_null(0).to_numpy()
-    rows = np.flatnonzero(codes)
-    return matrix(rows, codes[rows], 1, (len(values), codes.max(initial=0) + 1))
+    return np.asarray(optimize.minimize(loss, np.zeros(examples.shape[1]), jac=True, method="L-BFGS-B", tol=1e-6).x)

@@ -1,45 +1,63 @@
 """The small neural network behind the ranker and the term model."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
+from scipy.special import softmax
 
 from extraction.arrays import Floats, Ints
 from extraction.progress import Progress, quietly
 
 BATCH = 512
+CHUNK_ROWS = 50_000
 # Learning rates, an epoch each. Ending slowly makes the result depend less on the order of the rows.
-SCHEDULE = (0.004, 0.002, 0.0005)
-LEAST_STEPS_AN_EPOCH = 100
+SCHEDULE = (0.004, 0.002, 0.001, 0.0003)
+LEAST_STEPS_AN_EPOCH = 60
 
 
+@dataclass(frozen=True)
 class Network:
-    """Features must not be negative. Most are counts and sums with long tails, so it works on their square roots."""
+    """scikit-learn trains it, and only its weights are kept, so that a stored model is plain arrays.
 
-    def __init__(self, classes: int, layers: tuple[int, ...]) -> None:
-        self._classes = np.arange(classes)
-        self._model = MLPClassifier(layers, alpha=0.01, random_state=0, shuffle=False)
+    Most features are counts and sums with long tails, so it works on their square roots.
+    """
 
-    def fit(self, features: Floats, labels: Ints, weights: Floats, progress: Progress = quietly) -> Self:
-        roots = np.sqrt(np.maximum(features, 0), dtype=np.float32)
-        self._mean, self._spread = roots.mean(axis=0), roots.std(axis=0) + np.float32(0.02)
-        roots = (roots - self._mean) / self._spread
+    weights: list[Floats]
+    biases: list[Floats]
+
+    @classmethod
+    def fit(cls, features: Floats, labels: Ints, importance: Floats, layers: tuple[int, ...], progress: Progress = quietly) -> Self:
+        """The last of `layers` is the number of classes."""
+        from sklearn.neural_network import MLPClassifier
+
+        sample = _roots(features[:: 1 + len(features) // CHUNK_ROWS])
+        mean, spread = sample.mean(axis=0), sample.std(axis=0) + np.float32(0.02)
+        model = MLPClassifier(layers[:-1], alpha=0.01, batch_size=BATCH, random_state=0, shuffle=False)
         random = np.random.default_rng(0)
         repeats = -(-BATCH * LEAST_STEPS_AN_EPOCH // len(labels))
-        self._model.batch_size = BATCH
         for epoch, rate in enumerate(SCHEDULE):
-            self._model.learning_rate_init = rate
+            model.learning_rate_init = rate
             # scikit-learn reads the rate only when it makes an optimiser.
-            vars(self._model).pop("_optimizer", None)
-            rows = random.permutation(np.tile(np.arange(len(labels)), repeats))
-            self._model.partial_fit(roots[rows], labels[rows], weights[rows].astype(np.float32), classes=self._classes)
+            vars(model).pop("_optimizer", None)
+            order = random.permutation(np.tile(np.arange(len(labels)), repeats))
+            for rows in np.array_split(order, 1 + len(order) // CHUNK_ROWS):
+                model.partial_fit((_roots(features[rows]) - mean) / spread, labels[rows], importance[rows].astype(np.float32), classes=np.arange(layers[-1]))
             progress((epoch + 1) / len(SCHEDULE))
-        return self
+        weights, biases = list(model.coefs_), list(model.intercepts_)
+        # The scaling goes into the first layer.
+        weights[0], biases[0] = weights[0] / spread[:, None], biases[0] - (mean / spread) @ weights[0]
+        if layers[-1] == 2:
+            weights[-1], biases[-1] = np.pad(weights[-1], [(0, 0), (1, 0)]), np.pad(biases[-1], (1, 0))
+        return cls(weights, biases)
 
     def probabilities(self, features: Floats) -> Floats:
         """A column for each class."""
-        if not len(features):
-            return np.zeros((0, len(self._classes)), dtype=np.float32)
-        roots = np.sqrt(np.maximum(features, 0), dtype=np.float32)
-        return np.asarray(self._model.predict_proba((roots - self._mean) / self._spread))
+        values = _roots(features)
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            values = np.maximum(values @ weights + biases, 0)
+        return np.asarray(softmax(values @ self.weights[-1] + self.biases[-1], axis=1))
+
+
+def _roots(features: Floats) -> Floats:
+    return np.copysign(np.sqrt(np.abs(features), dtype=np.float32), features, dtype=np.float32)

@@ -1,6 +1,8 @@
 """Ranking from start to finish. Retraining is the same job, run on the stored evidence with more decisions."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,141 +12,148 @@ from extraction.analysis.language import Language
 from extraction.arrays import Flags, Floats, Ints, matrix
 from extraction.evidence.gathering import Evidence
 from extraction.evidence.methods import METHODS, choose_methods
-from extraction.evidence.votes import Context, Role, Votes
+from extraction.evidence.votes import Context, Votes
+from extraction.memo import Memo
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.ranking.explanations import explain
 from extraction.ranking.features import describe_pairs
 from extraction.ranking.feedback import apply_feedback
 from extraction.ranking.labels import grade
-from extraction.ranking.proposals import propose, score
-from extraction.ranking.ranker import Ranker
+from extraction.ranking.likeness import Likeness
+from extraction.ranking.listing import as_candidates, with_orders
+from extraction.ranking.proposals import is_stated, propose, worth_showing
+from extraction.ranking.ranker import Ranker, as_examples
+from extraction.ranking.shortlist import new_hypernyms, shortlist
 from extraction.ranking.targets import Targets
 from extraction.ranking.termhood import term_features, termhood
 from extraction.ranking.verdicts import Verdicts
 from extraction.wordnet.additions import Addition, Rejection
-from extraction.wordnet.index import WordnetIndex
+from extraction.wordnet.index import WordnetIndex, word_key
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
-BLOCK_WORDS = 1500
-LEAST_TERMHOOD = 0.12
-MOST_NEW_WORDS = 150_000
-LEAST_SCORE = 0.04
+BLOCK_WORDS = 1000
 
 
-def rank(
-    evidence: Evidence,
-    index: WordnetIndex,
-    language: Language,
-    *,
-    additions: Sequence[Addition] = (),
-    rejections: Sequence[Rejection] = (),
-    methods: Sequence[str] = (),
-    progress: Progress = quietly,
-) -> pl.DataFrame:
-    """The candidates, best first. Those already decided are among them, so that a decision can be undone.
+@dataclass(frozen=True)
+class Material:
+    """All that a ranking is made from."""
 
-    Columns: word, key, frequency, queue, relation, target, target_synset (empty for a new word), probability, term,
-    score, and as JSON, reasons and citations.
-    """
-    vocabulary = Vocabulary(evidence.terms, Taxonomy(index, additions))
-    verdicts = Verdicts(additions, rejections, vocabulary)
-    established = vocabulary.words["key"].is_in([key for (key,) in index.rows("SELECT DISTINCT key FROM sense")]).to_numpy()
-    features = term_features(evidence, vocabulary, language)
-    term = np.pad(termhood(features, vocabulary), (0, len(vocabulary) - len(features)), constant_values=1)
-    term[established] = 1
-    progress(0.15)
-
-    wanted = _words_to_place(evidence, vocabulary, term, verdicts)
-    context = Context(evidence, vocabulary, language, wanted, verdicts.wrong)
-    votes = [vote for name in choose_methods(methods) for vote in METHODS[name].load()(context)]
-    targets = Targets(vocabulary, _new_hypernyms(votes, context, term))
-    progress(0.3)
-
-    proposals = _propose(context, votes, targets, verdicts, established, between(progress, 0.3, 0.85))
-    if proposals is None:
-        return pl.DataFrame()
-    target_term = np.append(np.ones(targets.synset_count), term[targets.new_words])[proposals["target"].to_numpy()]
-    proposals = proposals.with_columns(term=term[proposals["word"].to_numpy()], probability=pl.col("probability") * target_term)
-    proposals = apply_feedback(proposals, features, targets).with_columns(score=score())
-    proposals = proposals.filter((pl.col("score") >= LEAST_SCORE) | pl.col("outcome").is_not_null())
-    proposals = proposals.select("word", "target", "queue", "relation", "probability", "term", "score")
-    progress(0.9)
-    return _spell_out(explain(proposals, votes, targets, context), targets)
+    evidence: Evidence
+    index: WordnetIndex
+    language: Language
+    additions: Sequence[Addition] = ()
+    rejections: Sequence[Rejection] = ()
+    #: Names from `METHODS`. None means all.
+    methods: Sequence[str] = ()
+    #: A folder for slow work that depends only on this evidence and the base wordnet.
+    memo_folder: Path | None = None
+    #: A folder for the encoder's vectors of the base wordnet.
+    vector_cache: Path | None = None
 
 
-def _words_to_place(evidence: Evidence, vocabulary: Vocabulary, term: Floats, verdicts: Verdicts) -> Flags:
-    """Known and decided words, the likeliest new terms, and names that a pattern says something about."""
-    stated = evidence.matches.filter(pl.col("fixed").is_not_null(), ~pl.col("through"))["word"].to_numpy()
-    new = ~vocabulary.known & (term >= LEAST_TERMHOOD)
-    new &= ~vocabulary.is_name | (np.bincount(stated, minlength=len(vocabulary)) > 0)
-    new[np.argsort(-term * new, kind="stable")[MOST_NEW_WORDS:]] = False
-    return (vocabulary.words["count"].to_numpy() > 0) & (new | vocabulary.known | verdicts.words())
+@dataclass(frozen=True)
+class Ranked:
+    #: Best first, with the columns that `as_candidates` describes.
+    candidates: pl.DataFrame
+    ranker: Ranker
+    notices: list[str]
 
 
-def _new_hypernyms(votes: Sequence[Votes], context: Context, term: Floats) -> Flags:
-    vocabulary = context.vocabulary
-    found = np.zeros(len(vocabulary), dtype=bool)
-    for vote in votes:
-        if vote.role is Role.HYPERNYM:
-            found[vote.weights.indices] = True
-    empty = vocabulary.words["key"].is_in(context.language.empty_nouns).to_numpy()
-    return found & ~vocabulary.known & ~vocabulary.is_name & ~empty & (term >= 2 * LEAST_TERMHOOD)
-
-
-def _propose(
-    context: Context, votes: Sequence[Votes], targets: Targets, verdicts: Verdicts, established: Flags, progress: Progress
-) -> pl.DataFrame | None:
-    """Train on the words whose place is known, then grade every word's targets. None if there is nothing to grade."""
-    known = context.vocabulary.known
-    decided = verdicts.pairs(targets)
-    forced = matrix(decided["word"], decided["target"], 1, targets.senses.shape)
-    if not votes or not context.wanted.any() or not targets.size:
-        return None
-
-    def describe(words: Ints) -> pl.DataFrame:
-        return describe_pairs(words, votes, targets, forced)
-
-    def graded(pairs: pl.DataFrame) -> pl.DataFrame:
-        chances = ranker.chances(pairs, pairs["target"].to_numpy() >= targets.synset_count)
-        return propose(pairs, chances, established, targets, decided)
-
-    studied = context.wanted & (known | verdicts.words())
-    described = in_parallel(describe, _blocks(studied), between(progress, 0, 0.2))
-    pairs = pl.concat(described)
-    word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-    grades, spoken = verdicts.regrade(pairs, grade(word, target, targets), known[word], targets)
-    labelled = (grades >= 0) & (target < targets.synset_count)
-    ranker = Ranker(pairs, np.where(labelled, grades, -1), spoken, between(progress, 0.2, 0.65))
+def rank(material: Material, progress: Progress = quietly) -> Ranked:
+    """Train a ranker and rank the corpus's words. Decided candidates are kept, so that a decision can be undone."""
+    job = _Job(material, None, between(progress, 0, 0.45))
+    studied = job.context.wanted & (job.vocabulary.known | job.verdicts.words())
     with threadpool_limits(1):
-        parts = in_parallel(graded, described)
-        del pairs, described
-        parts += in_parallel(lambda words: graded(describe(words)), _blocks(context.wanted & ~studied), between(progress, 0.7, 1))
-    return pl.concat(parts)
+        studies = in_parallel(job.study, _blocks(studied), between(progress, 0.45, 0.55))
+    examples, pairs = (pl.concat(tables) for tables in zip(*studies, strict=True))
+    studies.clear()
+    ranker = Ranker.train(examples, between(progress, 0.55, 0.7))
+    del examples
+    with threadpool_limits(1):
+        proposals = [job.propose(pairs, ranker)]
+        rest = _blocks(job.context.wanted & ~studied)
+        proposals += in_parallel(lambda words: job.propose(job.describe(words), ranker), rest, between(progress, 0.7, 0.9))
+    candidates = job.finish(worth_showing(job.weigh(pl.concat(proposals))))
+    return Ranked(candidates, ranker, job.context.notices)
+
+
+def suggest(material: Material, ranker: Ranker, words: Sequence[str], progress: Progress = quietly) -> Ranked:
+    """Candidates for any words, whether or not the corpus or the wordnet has them, by a ranker that is already trained."""
+    job = _Job(material, words, between(progress, 0, 0.8))
+    proposals = pl.concat(in_parallel(lambda block: job.propose(job.describe(block), ranker), _blocks(job.context.wanted)))
+    proposals = job.weigh(proposals)
+    proposals = proposals.filter(job.asked[proposals["word"].to_numpy()], pl.col("outcome").is_null())
+    return Ranked(job.finish(proposals), ranker, job.context.notices)
+
+
+class _Job:
+    """The methods' votes for a set of words, and the steps that turn them into candidates."""
+
+    def __init__(self, material: Material, words: Sequence[str] | None, progress: Progress) -> None:
+        evidence, memo = material.evidence, Memo(material.memo_folder)
+        self.vocabulary = vocabulary = Vocabulary(evidence.terms, Taxonomy(material.index, material.additions), words or ())
+        self.verdicts = Verdicts(material.additions, material.rejections, vocabulary)
+        self.asked = vocabulary.words["key"].is_in([word_key(word) for word in words or ()]).to_numpy()
+        self._weigh_terms(material, memo)
+        progress(0.15)
+        wanted = shortlist(evidence, vocabulary, self.term) if words is None else self.asked
+        wanted = wanted | self.verdicts.words()
+        self.context = Context(evidence, vocabulary, material.language, wanted, self.verdicts.wrong, memo, material.vector_cache, quietly, [])
+        self.votes: list[Votes] = []
+        methods = choose_methods(material.methods)
+        for place, name in enumerate(methods):
+            # The encoder takes longer than all the others together.
+            start, end = (0.5, 1.0) if name == "encoder" else (0.15 + 0.35 * place / len(methods),) * 2
+            progress(start)
+            self.votes += METHODS[name].load()(replace(self.context, progress=between(progress, start, end)))
+        self.targets = Targets(vocabulary, new_hypernyms(self.votes, self.context, self.term))
+        self.likenesses = [Likeness(vote.name, vote.space, self.targets) for vote in self.votes if vote.space]
+        self.decided = self.verdicts.pairs(self.targets)
+        self._forced = matrix(self.decided["word"], self.decided["target"], 1, self.targets.senses.shape)
+
+    def _weigh_terms(self, material: Material, memo: Memo) -> None:
+        vocabulary = self.vocabulary
+
+        def compute(_: Ints) -> Floats:
+            features = term_features(material.evidence, vocabulary, material.language)
+            scaled = features.select((pl.all() - pl.all().mean()) / (pl.all().std().fill_null(0) + 0.1))
+            return np.column_stack([termhood(features, vocabulary), scaled.to_numpy()]).astype(np.float16)
+
+        table = memo.rows("terms", material.evidence.terms["key"], compute)
+        table = np.pad(table, [(0, len(vocabulary) - len(table)), (0, 0)])
+        #: Each word's chance of being a real term, and the standardised features that it came from.
+        self.term, self.term_features = table[:, 0].astype(np.float64), table[:, 1:]
+        self.term[vocabulary.established | self.asked] = 1
+        self.term[len(material.evidence.terms) :] = 1
+
+    def describe(self, words: Ints) -> pl.DataFrame:
+        return describe_pairs(words, self.votes, self.likenesses, self.targets, self._forced)
+
+    def study(self, words: Ints) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """For words that are known or decided: the examples that they give, and their pairs that may be proposed."""
+        pairs, vocabulary = self.describe(words), self.vocabulary
+        word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
+        grades, spoken = self.verdicts.regrade(pairs, grade(word, target, self.targets), vocabulary.known[word], self.targets, self.decided)
+        examples = as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
+        return examples, pairs.filter(~vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word])
+
+    def propose(self, pairs: pl.DataFrame, ranker: Ranker) -> pl.DataFrame:
+        chances = ranker.chances(pairs, pairs["target"].to_numpy() >= self.targets.synset_count)
+        return propose(pairs, chances, self.targets, self.decided, self.asked)
+
+    def weigh(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        """Add what is known of each term, and what the decisions teach."""
+        targets = self.targets
+        target_term = np.append(np.ones(targets.synset_count), self.term[targets.new_words])[proposals["target"].to_numpy()]
+        proposals = proposals.with_columns(term=self.term[proposals["word"].to_numpy()], probability=pl.col("probability") * target_term)
+        spaces = [vote.space for vote in self.votes if vote.space]
+        return apply_feedback(proposals, self.term_features, spaces, targets)
+
+    def finish(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        return as_candidates(explain(with_orders(proposals, self.targets), self.votes, self.targets, self.context), self.targets)
 
 
 def _blocks(flags: Flags) -> list[Ints]:
     words = np.flatnonzero(flags)
     return np.array_split(words, 1 + len(words) // BLOCK_WORDS)
-
-
-def _spell_out(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
-    """Turn numbers into words and synset ids."""
-    vocabulary = targets.vocabulary
-    new = vocabulary.words[targets.new_words].select("lemma", id=pl.lit(""))
-    named = pl.concat([vocabulary.taxonomy.synsets.select("lemma", "id"), new])[proposals["target"]]
-    spelling = vocabulary.sense_table.select(named_as=pl.col("word").cast(pl.Int32), target="synset", spelled="lemma")
-    words = vocabulary.words[proposals["word"]]
-    return (
-        proposals.join(spelling, on=["named_as", "target"], how="left", maintain_order="left")
-        .with_columns(
-            word=words["lemma"],
-            key=words["key"],
-            frequency=words["count"],
-            target=pl.coalesce("spelled", named["lemma"]),
-            target_synset=named["id"],
-        )
-        .with_columns(pl.col("probability", "term", "score").cast(pl.Float64).round(6))
-        .drop("named_as", "spelled")
-        .sort("score", "key", "target", "target_synset", "relation", descending=[True, False, False, False, False])
-    )

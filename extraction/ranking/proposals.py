@@ -10,27 +10,30 @@ from extraction.wordnet.additions import Queue, Relation
 
 PROPOSALS_PER_WORD = 4
 LEAST_PROBABILITY = 0.05
+LEAST_SCORE = 0.05
+WORDS_WITH_RIVALS = 5000
 # A proposal that can be accepted as it stands is worth this much more than one that is a step or two off.
-EXACT_BONUS = 0.25
+EXACT_BONUS = 0.4
 # Doubt about the term lowers the score by less than doubt about the relation: a non-term is rejected at a glance.
 TERM_POWER = 0.4
 # What a wordnet has left out is less often true than the same evidence would suggest for a new word.
 LINK_DISCOUNT = 0.6
+LEAST_STATEMENT = 0.4
 
 
-def propose(pairs: pl.DataFrame, chances: Floats, established: Flags, targets: Targets, decided: pl.DataFrame) -> pl.DataFrame:
-    """Each word's best proposals, and those `decided`. An `established` word is one that the base wordnet has."""
+def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.DataFrame, asked: Flags) -> pl.DataFrame:
+    """Each word's best proposals, and those `decided`. A word that was `asked` about gets some, however weak."""
     vocabulary = targets.vocabulary
     word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-    is_name, is_link = vocabulary.is_name[word], established[word]
+    is_name, is_link = vocabulary.is_name[word], vocabulary.established[word]
     is_class = ~targets.instance[target]
-    kept = pairs.select("word", "target", "descendants", "target frequency", "^.* (at|child share)$")
+    kept = pairs.select("word", "target", "descendants", "target frequency", "prior", "^.* (at|child share|like members)$")
     below = kept.with_columns(
         queue=np.select([is_link, is_name], [Queue.LINKS.value, Queue.NAMES.value], Queue.WORDS.value),
         relation=np.where(is_name, Relation.INSTANCE.value, Relation.HYPERNYM.value),
         probability=(chances[:, Grade.NEAR] + chances[:, Grade.PARENT]) * np.where(is_link, LINK_DISCOUNT, 1),
         exact=chances[:, Grade.PARENT],
-        allowed=is_class & (~is_link | _is_missing_link(pairs, targets, is_link)),
+        allowed=is_class & (~is_link | _is_missing_link(pairs, targets, is_link, asked[word])),
     )
     beside = kept.with_columns(
         queue=pl.lit(Queue.SYNONYMS.value),
@@ -40,9 +43,20 @@ def propose(pairs: pl.DataFrame, chances: Floats, established: Flags, targets: T
         allowed=is_class & ~vocabulary.known[word] & ~is_name,
     )
     proposals = pl.concat([below, beside]).join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
-    open_to_choice = pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= LEAST_PROBABILITY)
-    place = pl.when(open_to_choice).then(_worth()).rank("ordinal", descending=True).over("word")
+    least = np.where(asked[proposals["word"].to_numpy()], 1e-4, LEAST_PROBABILITY)
+    proposals = proposals.with_columns(pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= least))
+    place = pl.when("allowed").then(_worth()).rank("ordinal", descending=True).over("word")
     return proposals.filter((place <= PROPOSALS_PER_WORD) | pl.col("outcome").is_not_null()).drop("allowed")
+
+
+def worth_showing(proposals: pl.DataFrame) -> pl.DataFrame:
+    """Each word's best proposal, and its rivals if the word is high enough in its queue for an editor to reach it."""
+    is_best = pl.col("score") == pl.col("score").max().over("word")
+    place = pl.when(is_best).then("score").rank("ordinal", descending=True).over("queue")
+    proposals = proposals.with_columns(place=place).with_columns(pl.col("place").min().over("word"))
+    kept = (pl.col("score") >= LEAST_SCORE) & (is_best | (pl.col("place") <= WORDS_WITH_RIVALS))
+    decided = pl.col("outcome").is_not_null()
+    return proposals.filter(kept | decided | decided.any().over("word"))
 
 
 def score() -> pl.Expr:
@@ -54,10 +68,15 @@ def _worth() -> pl.Expr:
     return (pl.col("probability") + EXACT_BONUS * pl.min_horizontal("exact", "probability")) / (1 + EXACT_BONUS)
 
 
-def _is_missing_link(pairs: pl.DataFrame, targets: Targets, is_link: Flags) -> Flags:
+def is_stated(pairs: pl.DataFrame) -> Flags:
+    """Whether a reliable pattern joins the word to one of the target's words."""
+    strongest = pl.max_horizontal(pl.col("prior") * 0, "^(hearst|definition|learned) any sense$")
+    return pairs.select(strongest > LEAST_STATEMENT).to_series().to_numpy()
+
+
+def _is_missing_link(pairs: pl.DataFrame, targets: Targets, is_link: Flags, asked: Flags) -> Flags:
     """Whether a sentence states a relation that the wordnet neither has, implies nor contradicts, in any sense."""
-    stated = pairs.select(pl.max_horizontal(pl.lit(0), "^(hearst|definition|learned) any sense$") > 0.4).to_series().to_numpy()
-    rows = np.flatnonzero(is_link & stated)
+    rows = np.flatnonzero(is_link & (is_stated(pairs) | asked))
     words, row = np.unique(pairs["word"].to_numpy()[rows], return_inverse=True)
     target = pairs["target"].to_numpy()[rows]
     senses = targets.senses[words]

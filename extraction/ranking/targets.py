@@ -1,8 +1,10 @@
 """What a word can be placed under: every synset, and after them every word that could become a new hypernym."""
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
+from extraction.analysis.terms import key_of
 from extraction.arrays import Flags, Floats, Ints, Matrix
 from extraction.wordnet.vocabulary import Vocabulary
 
@@ -28,7 +30,10 @@ class Targets:
         self.descendants = self._extend(taxonomy.descendants, 0)
         self.specificity = self._extend(taxonomy.specificity, 1)
         self.instance = self._extend(taxonomy.synsets["instance"].to_numpy(), False)
-        self.named = self._extend((taxonomy.synsets["lemma"] != "").to_numpy(), True)
+        #: Only a synset with a word in the project's language is proposed.
+        self.named = self._extend(((taxonomy.synsets["lemma"] != "") & ~taxonomy.synsets["borrowed"]).to_numpy(), True)
+        #: Each synset's first word, or -1.
+        self.first_words = taxonomy.synsets.select(vocabulary.number(key_of(pl.col("lemma"))).fill_null(-1)).to_series().to_numpy()
         self.members = np.bincount(self.senses.indices, minlength=self.size)
         self.children = np.bincount(self.parents.indices, minlength=self.size)
         self.depth = np.diff(self.lineage.indptr)

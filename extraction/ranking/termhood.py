@@ -76,7 +76,7 @@ def termhood(features: pl.DataFrame, vocabulary: Vocabulary) -> Floats:
         return by_rule
     sample = np.random.default_rng(0).permutation(others)[:MOST_NEW_EXAMPLES]
     rows, table = np.concatenate([positives, sample]), features.to_numpy()
-    network = Network(2, (64, 32)).fit(table[rows], known[rows].astype(int), np.ones(len(rows)))
+    network = Network.fit(table[rows], known[rows].astype(int), np.ones(len(rows)), (64, 32, 2))
     chance = np.concatenate([network.probabilities(block)[:, 1] for block in np.array_split(table, 1 + len(table) // 50_000)])
     odds = MISSING_PER_KNOWN * len(sample) / len(others) * chance / (1.0001 - chance)
     return np.where(is_name, by_rule, odds / (1 + odds))

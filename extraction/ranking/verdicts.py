@@ -50,10 +50,9 @@ class Verdicts:
         unnamed = self.table.filter(pl.col("synset").is_null()).join(every_sense, on="other", maintain_order="left_right")
         return pl.concat([named, unnamed]).drop("other", "synset").unique(["word", "target", "relation"], keep="first", maintain_order=True)
 
-    def regrade(self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets) -> tuple[Ints, Flags]:
+    def regrade(self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets, decided: pl.DataFrame) -> tuple[Ints, Flags]:
         """The wordnet's grades overruled by editors, with -1 where neither knows; and where editors have spoken."""
         word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-        decided = self.pairs(targets)
 
         def were(outcome: str, *, synonym: bool = False) -> Flags:
             chosen = decided.filter(pl.col("outcome") == outcome, (pl.col("relation") == Relation.SYNONYM) == synonym)

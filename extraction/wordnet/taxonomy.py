@@ -16,19 +16,20 @@ class Taxonomy:
     """Synsets are numbered by their row in `synsets`.
 
     synsets: id, lemma (its first word, or ""), gloss, instance, borrowed (its words are a lender's)
-    senses:  key, lemma, synset, rank (1 is the word's commonest sense)
+    senses:  key, lemma, synset, base (0 if an editor added it), rank (1 is the word's commonest sense)
     """
 
     def __init__(self, index: WordnetIndex, additions: Sequence[Addition] = ()) -> None:
-        synsets = index.rows("SELECT id, words, gloss, instance, words_from != '' FROM synset")
-        senses = index.rows("SELECT key, lemma, synset FROM sense ORDER BY key, rank")
+        self.index = index
+        synsets = index.rows("SELECT id, words, gloss, instance, words_from != '' FROM synset ORDER BY id")
+        senses = index.rows("SELECT key, lemma, synset, 1 FROM sense ORDER BY key, rank")
         links = index.rows("SELECT child, parent FROM link")
         for added in additions:
             ends = [(added.word, added.word_synset, added.relation == Relation.INSTANCE)]
             if added.target_synset.startswith(MINTED):
                 ends.insert(0, (added.target, added.target_synset, False))
             for lemma, synset, instance in ends:
-                senses.append((word_key(lemma), lemma, synset))
+                senses.append((word_key(lemma), lemma, synset, 0))
                 if synset.startswith(MINTED):
                     synsets.append((synset, lemma, "", instance, False))
             if added.relation != Relation.SYNONYM:
@@ -40,7 +41,7 @@ class Taxonomy:
             .with_columns(pl.col("lemma").str.replace("\t.*", ""), pl.col("instance", "borrowed").cast(pl.Boolean))
         )
         self.senses = (
-            pl.DataFrame(senses, {"key": text, "lemma": text, "synset": text}, orient="row")
+            pl.DataFrame(senses, {"key": text, "lemma": text, "synset": text, "base": flag}, orient="row")
             .unique(["key", "synset"], keep="first", maintain_order=True)
             .with_columns(self.number(pl.col("synset")), rank=pl.int_range(1, pl.len() + 1).over("key"))
             .drop_nulls()

@@ -1,10 +1,12 @@
 """The corpus's terms and the wordnet's nouns in one numbering, and what the wordnet says about each."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from extraction.analysis.terms import key_of
 from extraction.arrays import Flags, Matrix, matrix, shares
 from extraction.wordnet.taxonomy import Taxonomy
 
@@ -14,12 +16,14 @@ TOP_DESCENDANTS = 1000
 
 
 class Vocabulary:
-    """Words are numbered by their row in `words`: the corpus's terms, then the wordnet's other nouns with a count of 0."""
+    """Words are numbered by their row in `words`: the corpus's terms, then the wordnet's other nouns and any
+    `extra` words, with a count of 0."""
 
-    def __init__(self, terms: pl.DataFrame, taxonomy: Taxonomy) -> None:
+    def __init__(self, terms: pl.DataFrame, taxonomy: Taxonomy, extra: Sequence[str] = ()) -> None:
         self.taxonomy = taxonomy
-        unseen = taxonomy.senses.unique("key", keep="first", maintain_order=True).join(terms, on="key", how="anti", maintain_order="left")
-        self.words = pl.concat([terms, unseen.select("key", "lemma")], how="diagonal").fill_null(0)
+        asked = pl.DataFrame({"lemma": extra}, {"lemma": pl.String}).select(key_of(pl.col("lemma")).alias("key"), "lemma")
+        unseen = pl.concat([taxonomy.senses.select("key", "lemma"), asked]).unique("key", keep="first", maintain_order=True).join(terms, on="key", how="anti", maintain_order="left")
+        self.words = pl.concat([terms, unseen], how="diagonal").fill_null(0).with_columns(pl.col("variants").fill_null(""))
         numbered = self.words.select("key", written="lemma").with_row_index("word")
         #: A row for each sense: word, synset, rank, lemma (as the wordnet spells it), written (as the corpus does).
         self.sense_table = taxonomy.senses.join(numbered, on="key", maintain_order="left")
@@ -27,6 +31,8 @@ class Vocabulary:
         #: A row for each word, with a 1 at each of its synsets.
         self.senses = matrix(self.sense_table["word"], self.sense_table["synset"], 1, self.shape)
         self.known: Flags = np.diff(self.senses.indptr) > 0
+        #: The words of the base wordnet, as opposed to those that editors added.
+        self.established: Flags = np.bincount(self.sense_table["word"], self.sense_table["base"], len(self.words)) > 0
 
     def __len__(self) -> int:
         return len(self.words)

@@ -1,19 +1,20 @@
 """The export formats. docs/formats.md describes each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from extraction.reading.quotes import plain
-from lexicon_app.exports.sheets import write_sheet
+from lexicon_app.exports.sheets import Writable, write_sheet
 from lexicon_app.projects.models import Project
 from lexicon_app.review.labels import additions_of
-from lexicon_app.review.models import UNDECIDED, Candidate, Decision, Verdict
+from lexicon_app.review.models import UNDECIDED, Candidate, Decision, Standing, Verdict
 from lexicon_app.review.sentences import SentenceReader
 
 CANDIDATE_COLUMNS = ["hyponym", "relation", "hypernym", "hypernym_synset", "score", "probability", "term", "queue", "frequency", "sentence", "source"]
+CANDIDATE_FIELDS = ["word", "relation", "target", "target_synset", "score", "probability", "term", "queue", "frequency", "citations"]
 #: Each column of the decisions format, and the field of `Decision` that it holds.
 DECISION_COLUMNS = {
     "hyponym": "word",
@@ -30,21 +31,26 @@ DECISION_COLUMNS = {
 }
 
 
-def write_candidates(project: Project, path: Path) -> None:
-    def rows() -> Iterator[list[object]]:
-        reader = SentenceReader(project)
-        undecided = Candidate.objects.filter(ranking__project=project, ranking__is_current=True, shelf__in=UNDECIDED)
-        fields = ["word", "relation", "target", "target_synset", "score", "probability", "term", "queue", "frequency"]
-        for *values, citations in undecided.values_list(*fields, "citations").iterator():
-            best = [(plain(sentence["pieces"]), sentence["source"]) for sentence in reader.read(citations[:1])]
-            yield [*values, *(best[0] if best else ("", ""))]
+def write_candidate_rows(project: Project, rows: Iterable[Sequence[Any]], file: Writable) -> None:
+    """Each row holds a candidate's `CANDIDATE_FIELDS`."""
+    reader = SentenceReader(project)
 
-    write_sheet(path, CANDIDATE_COLUMNS, rows())
+    def best(citations: list[list[Any]]) -> tuple[str, str]:
+        return next(((plain(sentence["pieces"]), sentence["source"]) for sentence in reader.read(citations[:1])), ("", ""))
+
+    write_sheet(file, CANDIDATE_COLUMNS, ([*values, *best(citations)] for *values, citations in rows))
+
+
+def write_candidates(project: Project, path: Path) -> None:
+    undecided = Candidate.objects.filter(ranking__project=project, ranking__standing=Standing.CURRENT, shelf__in=UNDECIDED)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_candidate_rows(project, undecided.values_list(*CANDIDATE_FIELDS).iterator(), file)
 
 
 def write_decisions(project: Project, path: Path) -> None:
     decisions = Decision.objects.filter(project=project).standing().exclude(verdict=Verdict.SKIP)
-    write_sheet(path, list(DECISION_COLUMNS), decisions.values_list(*DECISION_COLUMNS.values()).iterator())
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_sheet(file, list(DECISION_COLUMNS), decisions.values_list(*DECISION_COLUMNS.values()).iterator())
 
 
 def write_extension(project: Project, path: Path) -> None:

@@ -15,7 +15,7 @@ from lexicon_app.exports.formats import DECISION_COLUMNS
 from lexicon_app.exports.sheets import read_sheet
 from lexicon_app.projects.models import Project
 from lexicon_app.review import services
-from lexicon_app.review.models import Candidate, Decision, Verdict
+from lexicon_app.review.models import Candidate, Decision, Standing, Verdict
 from lexicon_app.review.wordnet import LivingWordnet
 
 REQUIRED = ["hyponym", "hypernym", "verdict"]
@@ -120,7 +120,7 @@ def _read_numbers(decision: Decision, row: dict[str, str]) -> None:
 def _fill_in(decision: Decision, wordnet: LivingWordnet, *, from_queue: bool) -> None:
     """Where a short row is silent, it means what the queue proposed for the pair, or else the target's first sense."""
     senses = [decision.target_synset] if decision.target_synset else wordnet.senses(decision.target)
-    proposed = Candidate.objects.filter(ranking__project=decision.project, ranking__is_current=True, key=word_key(decision.word))
+    proposed = Candidate.objects.filter(ranking__project=decision.project, ranking__standing=Standing.CURRENT, key=word_key(decision.word))
     relations = [decision.relation] if decision.relation else [Relation.HYPERNYM, Relation.INSTANCE]
     for candidate in sorted(proposed.order_by() if from_queue else [], key=lambda candidate: candidate.pk):
         same = candidate.target_synset in senses if candidate.target_synset else word_key(candidate.target) == word_key(decision.target)

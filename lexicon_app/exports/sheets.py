@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 from extraction.errors import InputError
 from extraction.files import open_text
@@ -13,18 +14,20 @@ from extraction.reading.paragraphs import clean
 # A spreadsheet would run a cell that starts like this. An apostrophe in front makes it text.
 FORMULA = re.compile(r"'*[=+\-@]")
 SEPARATORS = "\t,;|"
-MAX_TITLE_ROWS = 100
 MAX_CHARACTERS = 200_000_000
 
 
-def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows)
+class Writable(Protocol):
+    def write(self, text: str, /) -> object: ...
 
 
-def read_sheet(path: Path, name: str, starts_table: Callable[[list[str]], bool]) -> list[tuple[int, list[str]]]:
+def write_sheet(file: Writable, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows)
+
+
+def read_sheet(path: Path, name: str, starts_table: Callable[[list[str]], bool], within_rows: int = 100) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, with their numbers, from the first that `starts_table`. Any above it are a title."""
     with open_text(path, name) as file:
         text = file.read(MAX_CHARACTERS + 1)
@@ -33,7 +36,7 @@ def read_sheet(path: Path, name: str, starts_table: Callable[[list[str]], bool])
     if not text.strip():
         raise InputError(f"{name}: the file is empty.")
     lines = [f"{line}\n" for line in text.split("\n")]
-    for start in range(min(len(lines), MAX_TITLE_ROWS)):
+    for start in range(min(len(lines), within_rows)):
         for separator in SEPARATORS:
             reader = csv.reader(islice(lines, start, None), delimiter=separator, skipinitialspace=True)
             try:

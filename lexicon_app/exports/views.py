@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from lexicon_app.exports.formats import FORMATS
 from lexicon_app.exports.importing import import_decisions
-from lexicon_app.pages import refusals_shown
+from lexicon_app.pages import on_disk, refusals_shown
 from lexicon_app.projects.access import project_for, user_of
 from lexicon_app.projects.models import Role
 from lexicon_app.review.models import Decision
@@ -39,10 +39,8 @@ def download(request: HttpRequest, slug: str, format_name: str) -> HttpResponseB
 def import_file(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug, Role.EDITOR)
     for upload in request.FILES.getlist("file"):
-        with refusals_shown(request), tempfile.NamedTemporaryFile() as copy:
-            copy.writelines(upload.chunks())
-            copy.flush()
-            report = import_decisions(project=project, path=Path(copy.name), name=str(upload.name), editor=user_of(request).get_username())
+        with refusals_shown(request), on_disk(upload) as path:
+            report = import_decisions(project=project, path=path, name=str(upload.name), editor=user_of(request).get_username())
             for line in [str(report), *report.notes[:NOTES_SHOWN]]:
                 messages.info(request, line)
     retrain_if_due(project=project)

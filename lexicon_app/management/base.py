@@ -62,6 +62,8 @@ class GenusCommand(BaseCommand):
         ranking = Ranking.objects.current(run.project)
         if run.state != State.DONE or ranking is None:
             raise InputError(run.error or "The run was stopped.")
+        if run.notice:
+            self.stderr.write(run.notice)
         return "Waiting: " + ", ".join(f"{count:,} {shelf.label.lower()}" for shelf, count in ranking.queues) + "."
 
 

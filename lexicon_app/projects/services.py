@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -11,6 +12,7 @@ from django.db import IntegrityError, transaction
 
 from extraction.analysis.language import get_language
 from extraction.errors import InputError
+from extraction.progress import Progress
 from extraction.wordnet.indexing import choose_base, missing_lenders, write_index
 from extraction.wordnet.reader import Lexicon, read_lexicons
 from lexicon_app.projects.models import Project, Role, Wordnet
@@ -48,6 +50,14 @@ def create_project(
             raise taken from error
         raise
     return project
+
+
+def prepare_vectors(project: Project, progress: Progress) -> None:
+    """Fetch the encoder and encode the project's wordnet, unless that was done before."""
+    from extraction.vectors.encoder import load_encoder
+    from extraction.vectors.wordnet import encode_wordnet
+
+    encode_wordnet(project.open_index(), load_encoder(), settings.VECTOR_CACHE, progress)
 
 
 def _import_wordnets(project: Project, files: Sequence["File[Any]"], wordnet_ids: Sequence[str]) -> list[Wordnet]:

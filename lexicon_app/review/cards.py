@@ -84,14 +84,17 @@ class Dealer:
         if self.ranking:
             self._candidates = self.ranking.candidates.all()
 
-    def top(self, shelf: str, count: int, *, search: str = "", held: Collection[str] = ()) -> list[Card]:
+    def top(self, shelf: str, count: int, *, order: str = "id", search: str = "", held: Collection[str] = ()) -> list[Card]:
         """The best candidate of each of the best words on a shelf, apart from the words that the editor holds."""
-        queue = self._candidates.filter(shelf=shelf).exclude(key__in=held).filter(matching(search))
+        queue = self._candidates.filter(shelf=shelf).exclude(key__in=held).filter(matching(search)).order_by(order)
         best: dict[str, Candidate] = {}
         # A word has only a few candidates, so this many rows hold enough words.
         for candidate in queue[: 5 * count]:
             best.setdefault(candidate.key, candidate)
-        return [self._card(candidate, self._of_word(candidate.key)) for candidate in list(best.values())[:count]]
+        return [self.card_of(candidate) for candidate in list(best.values())[:count]]
+
+    def card_of(self, candidate: Candidate) -> Card:
+        return self._card(candidate, self._of_word(candidate.key))
 
     def card_for(self, claim: Claim) -> Card:
         """The card for any claim. One that the ranker didn't propose has the word's sentences and no score."""

@@ -4,6 +4,7 @@ from extraction.wordnet.additions import Reason
 from lexicon_app.review.models import RELATIONS, UNDECIDED, Candidate, Shelf, Verdict
 
 DECK_SIZE = 4
+ORDERS = {"id": "Best first", "by_lesson": "Most to learn from", "by_branch": "By branch"}
 
 
 class DeckForm(forms.Form):
@@ -11,6 +12,12 @@ class DeckForm(forms.Form):
 
     queue = forms.ChoiceField(choices=[(shelf.value, shelf.label) for shelf in UNDECIDED], required=False)
     q = forms.CharField(required=False, max_length=100)
+    order = forms.ChoiceField(choices=list(ORDERS.items()), required=False)
+
+
+class SuggestionForm(forms.Form):
+    lookup = forms.IntegerField(min_value=1, max_value=2**62)
+    row = forms.IntegerField(min_value=0)
 
 
 class ClaimForm(forms.Form):

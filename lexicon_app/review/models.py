@@ -1,4 +1,5 @@
 import uuid
+from pathlib import Path
 
 from django.conf import settings
 from django.db import models
@@ -28,20 +29,30 @@ class Shelf(models.TextChoices):
 UNDECIDED = [Shelf.WORDS, Shelf.SYNONYMS, Shelf.LINKS, Shelf.NAMES, Shelf.SKIPPED]
 
 
+class Standing(models.TextChoices):
+    UNFINISHED = "unfinished"
+    CURRENT = "current", "In use"
+    RETIRED = "retired", "Replaced"
+    HELD_BACK = "held back", "Not used: it did worse"
+
+
 class RankingQuerySet(models.QuerySet["Ranking"]):
     def current(self, project: Project) -> "Ranking | None":
-        return self.filter(project=project, is_current=True).first()
+        return self.filter(project=project, standing=Standing.CURRENT).first()
 
 
 class Ranking(models.Model):
-    """One complete list of candidates. A new one is written out of sight, and then takes the old one's place."""
+    """A version of the model, with its candidates while it is current. A new one is filled out of sight."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rankings")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+")
     #: The run whose evidence it was made from.
     extraction = models.ForeignKey(Run, models.CASCADE, related_name="+")
-    is_current = models.BooleanField(default=False)
-    was_shown = models.BooleanField(default=False)
+    standing = models.CharField(max_length=10, choices=Standing)
     decisions_learned = models.PositiveIntegerField()
+    #: Points (recall, precision) on held-out decisions.
+    curve = models.JSONField(default=list)
+    average_precision = models.FloatField(null=True)
     #: The number of words on each shelf.
     counts = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -49,7 +60,11 @@ class Ranking(models.Model):
     objects = RankingQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project"], condition=models.Q(is_current=True), name="one_current_ranking")]
+        constraints = [models.UniqueConstraint(fields=["project"], condition=models.Q(standing="current"), name="one_current_ranking")]
+
+    @property
+    def model_path(self) -> Path:
+        return self.project.folder / "models" / f"{self.pk}.npz"
 
     @property
     def queues(self) -> list[tuple[Shelf, int]]:
@@ -89,6 +104,12 @@ class Candidate(Claim):
     score = models.FloatField()
     #: The chance that the word is a real term.
     term = models.FloatField(default=1)
+    #: The chance that an editor accepts it.
+    chance = models.FloatField()
+    #: Its place in the queue's other two orders.
+    by_lesson = models.PositiveIntegerField()
+    by_branch = models.PositiveIntegerField()
+    variants = models.TextField(blank=True)
     frequency = models.PositiveIntegerField(default=0)
     reasons = models.JSONField(default=list)
     citations = models.JSONField(default=list)
@@ -96,7 +117,10 @@ class Candidate(Claim):
     class Meta:
         # Rows are written best first, so their ids are the queue's order.
         ordering = ["id"]
-        indexes = [models.Index(fields=["ranking", "shelf", "id"]), models.Index(fields=["ranking", "key"])]
+        indexes = [
+            *(models.Index(fields=["ranking", "shelf", order]) for order in ("id", "by_lesson", "by_branch")),
+            models.Index(fields=["ranking", "key"]),
+        ]
 
 
 class Verdict(models.TextChoices):

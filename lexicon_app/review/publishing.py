@@ -8,10 +8,10 @@ from django.db.models import Max, Q
 
 from extraction.progress import Progress
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import Candidate, Ranking, Undo
+from lexicon_app.review.models import Candidate, Ranking, Standing, Undo
 from lexicon_app.review.shelving import reshelve
 from lexicon_app.review.wordnet import LivingWordnet
-from lexicon_app.runs.models import ACTIVE, Run
+from lexicon_app.runs.models import ACTIVE
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,13 +21,13 @@ BATCH_ROWS = 2000
 BATCH_WORDS = 300
 
 
-def publish(extraction: Run, candidates: "pl.DataFrame", decisions_learned: int, progress: Progress) -> None:
-    """`candidates` is what `extraction.ranking.pipeline.rank` returns."""
-    project = extraction.project
-    counts = dict(candidates.unique(["queue", "key"])["queue"].value_counts().rows()) if len(candidates) else {}
-    ranking = project.rankings.create(extraction=extraction, decisions_learned=decisions_learned, counts=counts)
+def publish(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
+    """Fill a saved ranking with the ranker's candidates, and make it the current one."""
+    project = ranking.project
+    ranking.counts = dict(candidates.unique(["queue", "key"])["queue"].value_counts().rows())
+    ranking.save(update_fields=["counts"])
     try:
-        _insert(ranking, candidates, progress)
+        _insert(ranking, candidates.drop("outcome"), progress)
         with transaction.atomic():
             project.lock()
             last_decision = project.decisions.aggregate(last=Max("id"))["last"] or 0
@@ -38,28 +38,27 @@ def publish(extraction: Run, candidates: "pl.DataFrame", decisions_learned: int,
             project.lock()
             meanwhile = project.decisions.filter(Q(id__gt=last_decision) | Q(undo__id__gt=last_undo))
             _reshelve_all(ranking, meanwhile.values_list("key", flat=True))
+            current = project.rankings.filter(standing=Standing.CURRENT)
             # A retraining that an extraction overtook has older evidence than what is on show.
-            if not project.rankings.filter(is_current=True, extraction_id__gt=extraction.pk).exists():
-                project.rankings.update(is_current=False)
-                Ranking.objects.filter(pk=ranking.pk).update(is_current=True, was_shown=True)
+            if not current.filter(extraction_id__gt=ranking.extraction_id).exists():
+                current.update(standing=Standing.RETIRED)
+                project.rankings.filter(pk=ranking.pk).update(standing=Standing.CURRENT)
     finally:
-        _delete_hidden(project, ranking)
+        _clear_hidden(project, ranking)
 
 
 def withdraw(project: Project) -> None:
     """Empty the queues."""
-    project.rankings.update(is_current=False)
-    _delete_hidden(project, None)
+    project.rankings.filter(standing=Standing.CURRENT).update(standing=Standing.RETIRED)
+    _clear_hidden(project, None)
 
 
 def _insert(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
     """Plain SQL, since making model instances would take longer than the ranking did."""
-    if not len(candidates):
-        return
     rows = candidates.with_columns(shelf="queue", ranking_id=ranking.pk)
     columns = ", ".join(map(connection.ops.quote_name, rows.columns))
     statement = f"INSERT INTO {Candidate._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * rows.width)})"
-    for start in range(0, len(rows), BATCH_ROWS):
+    for start in range(0, len(candidates), BATCH_ROWS):
         batch = rows.slice(start, BATCH_ROWS).rows()
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(statement, batch)
@@ -72,12 +71,14 @@ def _reshelve_all(ranking: Ranking, keys: Iterable[str]) -> None:
         reshelve(ranking, distinct[start : start + BATCH_WORDS], wordnet)
 
 
-def _delete_hidden(project: Project, own: Ranking | None) -> None:
-    """Delete the rankings that are not on show, but not one that another run may still be writing."""
-    hidden = project.rankings.filter(is_current=False)
-    if own and project.runs.filter(state__in=ACTIVE, stage="rank").count() > 1:
-        hidden = hidden.filter(Q(pk=own.pk) | Q(was_shown=True))
-    for ranking in hidden:
+def _clear_hidden(project: Project, own: Ranking | None) -> None:
+    """Delete the candidates that are not on show, and unfinished rankings that no run is still writing."""
+    unfinished = Q(standing=Standing.UNFINISHED)
+    abandoned = unfinished & (~Q(run__state__in=ACTIVE) | Q(run=own.run if own else None))
+    for ranking in project.rankings.filter(abandoned | Q(standing=Standing.RETIRED)).exclude(~unfinished, counts={}):
         while Candidate.objects.filter(pk__in=ranking.candidates.order_by().values("pk")[:BATCH_ROWS]).delete()[0]:
             pass
-        ranking.delete()
+        project.rankings.filter(pk=ranking.pk).update(counts={})
+        if ranking.standing == Standing.UNFINISHED:
+            ranking.model_path.unlink(missing_ok=True)
+            ranking.delete()

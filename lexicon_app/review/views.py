@@ -3,16 +3,17 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from extraction.errors import InputError
 from extraction.wordnet.additions import Reason
+from lexicon_app.learning.suggestions import suggestions_of
 from lexicon_app.projects.access import project_for, user_of
 from lexicon_app.projects.models import Role
 from lexicon_app.review import services
 from lexicon_app.review.cards import Card, Dealer
-from lexicon_app.review.forms import DECK_SIZE, AnswerForm, ClaimForm, DeckForm
+from lexicon_app.review.forms import DECK_SIZE, ORDERS, AnswerForm, ClaimForm, DeckForm, SuggestionForm
 from lexicon_app.review.models import Decision, Shelf
 from lexicon_app.runs.models import Kind
 from lexicon_app.runs.services import retrain_if_due
@@ -25,8 +26,12 @@ SEARCH_RESULTS = 9
 
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     dealer = Dealer(project_for(request, slug))
-    first = ClaimForm(request.GET)
-    cards = [dealer.card_for(first.claim())] if first.is_valid() else []
+    cards = []
+    if (first := ClaimForm(request.GET)).is_valid():
+        cards = [dealer.card_for(first.claim())]
+    elif (suggested := SuggestionForm(request.GET)).is_valid():
+        run, row = get_object_or_404(dealer.project.runs, pk=suggested.cleaned_data["lookup"]), suggested.cleaned_data["row"]
+        cards = [dealer.card_of(candidate) for candidate in suggestions_of(run)[row : row + 1]]
     return render(request, "review/screen.html", _deal(dealer, request.GET, cards))
 
 
@@ -95,8 +100,9 @@ def _deal(dealer: Dealer, data: QueryDict, cards: list[Card]) -> dict[str, Any]:
     form.is_valid()
     filled = (shelf for shelf, count in (dealer.ranking.queues if dealer.ranking else []) if count)
     queue, query = form.cleaned_data.get("queue") or next(filled, Shelf.WORDS), form.cleaned_data.get("q", "")
+    order = form.cleaned_data.get("order") or "id"
     held = [*data.getlist("held"), *(card.candidate.key for card in cards)]
-    cards += dealer.top(queue, max(0, DECK_SIZE - len(held)), search=query, held=[*held, *data.getlist("answered")])
+    cards += dealer.top(queue, max(0, DECK_SIZE - len(held)), order=order, search=query, held=[*held, *data.getlist("answered")])
     retraining = run_to_show(dealer.project, Kind.RETRAIN)
     return {
         "project": dealer.project,
@@ -105,6 +111,8 @@ def _deal(dealer: Dealer, data: QueryDict, cards: list[Card]) -> dict[str, Any]:
         "no_worker": retraining and retraining.active and status_of(retraining).unattended,
         "queue": queue,
         "q": query,
+        "order": order,
+        "orders": ORDERS,
         "cards": cards,
         "reason_keys": REASON_KEYS,
     }

@@ -15,6 +15,7 @@ class Kind(models.TextChoices):
 
     EXTRACT = "extract", "Extraction"
     RETRAIN = "retrain", "Retraining"
+    SUGGEST = "suggest", "Look-up"
 
 
 class State(models.TextChoices):
@@ -34,6 +35,8 @@ class Run(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     kind = models.CharField(max_length=10, choices=Kind)
     methods = models.JSONField(default=list)
+    #: For a look-up, the words to find parents for.
+    words = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     stage = models.CharField(max_length=20, blank=True)
     error = models.TextField(blank=True)
@@ -49,7 +52,7 @@ class Run(models.Model):
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind", "state"], condition=models.Q(state__in=ACTIVE), name="one_running_one_waiting"
+                fields=["project", "kind", "state"], condition=models.Q(state__in=ACTIVE) & ~models.Q(kind="suggest"), name="one_running_one_waiting"
             )
         ]
 
@@ -60,6 +63,10 @@ class Run(models.Model):
     @property
     def folder(self) -> Path:
         return self.project.folder / "runs" / str(self.pk)
+
+    @property
+    def suggestions_path(self) -> Path:
+        return self.folder / "suggestions.json"
 
 
 class Step(models.Model):

@@ -30,9 +30,18 @@ def start_retraining(*, project: Project, in_background: bool = True) -> Run:
     return _start(project, Kind.RETRAIN, [], in_background)
 
 
+def start_suggesting(*, project: Project, words: Sequence[str], in_background: bool = True) -> Run:
+    if Ranking.objects.current(project) is None:
+        raise InputError("Suggestions need a trained ranker. Add a corpus and run an extraction first.")
+    run = project.runs.create(kind=Kind.SUGGEST, words=list(words))
+    if in_background:
+        send(run)
+    return run
+
+
 def retrain_if_due(*, project: Project) -> None:
     """Retrain once a batch of decisions has been made or undone since the last run was asked for."""
-    if last := project.runs.last():
+    if last := project.runs.exclude(kind=Kind.SUGGEST).last():
         made = project.decisions.filter(recorded_at__gt=last.created_at).exclude(verdict="skip").count()
         undone = Undo.objects.filter(project=project, recorded_at__gt=last.created_at).count()
         if made + undone >= DECISIONS_PER_RETRAINING and Ranking.objects.current(project):
@@ -41,6 +50,8 @@ def retrain_if_due(*, project: Project) -> None:
 
 def retry_run(*, run: Run) -> Run:
     """Start again. Shards that were read and analysed are not done twice."""
+    if run.kind == Kind.SUGGEST:
+        return start_suggesting(project=run.project, words=run.words)
     if run.kind == Kind.RETRAIN:
         return start_retraining(project=run.project)
     return start_extraction(project=run.project, methods=run.methods)

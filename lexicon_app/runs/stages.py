@@ -3,19 +3,18 @@
 The heavy libraries are imported inside the steps, so that the web server never loads them.
 """
 
-import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.errors import InputError
 from extraction.files import replacing
-from extraction.progress import Progress, between
+from extraction.progress import Progress
 from lexicon_app.corpora.models import Shard
 from lexicon_app.corpora.services import read_corpus
-from lexicon_app.review.labels import additions_of, rejections_of
-from lexicon_app.review.models import Ranking
-from lexicon_app.review.publishing import publish
+from lexicon_app.projects.services import prepare_vectors
+from lexicon_app.review.labels import additions_of
 from lexicon_app.runs.models import Kind, Run
 
 # spaCy tags about this many words: all of a small corpus, or a sample of a large one that teaches a faster tagger.
@@ -111,33 +110,26 @@ def _gather(run: Run, _: int, progress: Progress) -> None:
     if not analyses:
         raise InputError("This project has no corpus. Add one first.")
     taxonomy = Taxonomy(project.open_index(), additions_of(project))
-    gather(analyses, taxonomy, project.language, progress).save(run.folder / "evidence")
+    decided = set(project.decisions.values_list("key", flat=True))
+    gather(analyses, taxonomy, project.language, progress, decided).save(run.folder / "evidence")
+
+
+def _encode(run: Run, _: int, progress: Progress) -> None:
+    # If the encoder can't be had, the ranking says so.
+    with suppress(InputError):
+        prepare_vectors(run.project, progress)
 
 
 def _rank(run: Run, _: int, progress: Progress) -> None:
-    from extraction.evidence.gathering import Evidence
-    from extraction.ranking.pipeline import rank
+    from lexicon_app.runs import ranking
 
-    project = run.project
-    extraction = run
-    if run.kind == Kind.RETRAIN:
-        if (current := Ranking.objects.current(project)) is None:
-            raise InputError("There is nothing to retrain yet. Run an extraction first.")
-        extraction = current.extraction
-    additions, rejections = additions_of(project), rejections_of(project)
-    candidates = rank(
-        Evidence.load(extraction.folder / "evidence"),
-        project.open_index(),
-        project.language,
-        additions=additions,
-        rejections=rejections,
-        methods=extraction.methods,
-        progress=between(progress, 0, 0.85),
-    )
-    publish(extraction, candidates, len(additions) + len(rejections), between(progress, 0.85, 1))
-    if run.kind == Kind.EXTRACT:
-        for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=run.pk):
-            shutil.rmtree(older.folder, ignore_errors=True)
+    ranking.rank(run, progress)
+
+
+def _suggest(run: Run, _: int, progress: Progress) -> None:
+    from lexicon_app.runs import ranking
+
+    ranking.suggest(run, progress)
 
 
 def _unread(run: Run) -> list[int]:
@@ -150,12 +142,14 @@ def _once(run: Run) -> list[int]:
 
 STAGES = {
     Kind.EXTRACT.value: [
-        Stage("read", "Reading the files", 0.06, _unread, _read),
-        Stage("sample", "Tagging a sample", 0.12, lambda run: [shard.pk for shard in _sample(run)], _tag_sample),
-        Stage("teach", "Teaching the fast tagger", 0.04, lambda run: [0] * run.steps.filter(stage="sample").exists(), _teach),
-        Stage("analyse", "Finding noun phrases", 0.25, lambda run: [shard.pk for shard in _unanalysed(run)], _analyse),
+        Stage("read", "Reading the files", 0.04, _unread, _read),
+        Stage("sample", "Tagging a sample", 0.09, lambda run: [shard.pk for shard in _sample(run)], _tag_sample),
+        Stage("teach", "Teaching the fast tagger", 0.03, lambda run: [0] * run.steps.filter(stage="sample").exists(), _teach),
+        Stage("analyse", "Finding noun phrases", 0.1, lambda run: [shard.pk for shard in _unanalysed(run)], _analyse),
         Stage("gather", "Gathering evidence", 0.15, _once, _gather),
-        Stage("rank", "Ranking candidates", 0.38, _once, _rank),
+        Stage("encode", "Encoding the wordnet, after downloading the encoder if need be", 0.22, lambda run: [0] * ("encoder" in run.methods), _encode),
+        Stage("rank", "Ranking candidates", 0.37, _once, _rank),
     ],
     Kind.RETRAIN.value: [Stage("rank", "Learning from decisions", 1.0, _once, _rank)],
+    Kind.SUGGEST.value: [Stage("suggest", "Looking for parents", 1.0, _once, _suggest)],
 }

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -21,13 +22,14 @@ def run_to_show(project: Project, kind: Kind) -> Run | None:
 
 
 def status_context(project: Project) -> dict[str, Any]:
-    extraction, retraining = (run_to_show(project, kind) for kind in Kind)
+    extraction, retraining = (run_to_show(project, kind) for kind in (Kind.EXTRACT, Kind.RETRAIN))
     runs = [extraction] if extraction else []
-    if extraction and retraining and retraining.state != State.DONE and (retraining.active or retraining.pk > extraction.pk):
+    if extraction and retraining and (retraining.active or (retraining.pk > extraction.pk and (retraining.state != State.DONE or retraining.notice != extraction.notice))):
         runs.append(retraining)
     return {
         "project": project,
         "statuses": [status_of(run) for run in runs],
+        "poll": reverse("run_status", args=[project.slug]),
         "busy": any(run.active for run in runs),
         "ranking": Ranking.objects.current(project),
     }
@@ -67,5 +69,7 @@ def cancel(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     run = get_object_or_404(project_for(request, slug, Role.EDITOR).runs, pk=number)
     with refusals_shown(request):
-        services.retry_run(run=run)
+        again = services.retry_run(run=run)
+        if again.kind == Kind.SUGGEST:
+            return redirect("suggestions", slug, again.pk)
     return redirect("project", slug)

@@ -3,8 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from tqdm import tqdm
+
+from extraction.errors import InputError
 from lexicon_app.management.base import GenusCommand
-from lexicon_app.projects.services import create_project
+from lexicon_app.projects.services import create_project, prepare_vectors
 from lexicon_app.projects.uploads import opened
 
 FILE_SUFFIXES = {".xml", ".gz", ".xz", ".bz2"}
@@ -29,5 +32,14 @@ class Command(GenusCommand):
         with opened(paths) as files:
             ids = [name for name in wordnet if Path(name) not in paths]
             project = create_project(slug=slug, language=language, files=files, wordnet_ids=ids)
+        with tqdm(desc="Encoding the wordnet", total=100, disable=None, leave=False) as bar:
+
+            def show(share: float) -> None:
+                bar.update(int(100 * share) - bar.n)
+
+            try:
+                prepare_vectors(project, show)
+            except InputError as error:
+                self.stderr.write(f"{error} Genus works without it, but less well.")
         bases = " and ".join(f"{each.lexicon_id}:{each.version}" for each in project.wordnets.all())
         self.stdout.write(f"Created {slug} on {bases or 'no wordnet'}.")

@@ -20,6 +20,8 @@ from lexicon_app.runs.models import Kind
 from lexicon_app.runs.services import start_extraction
 
 HOST = "127.0.0.1"
+# Short jobs never wait behind an extraction.
+WORKERS = [[Kind.EXTRACT], [Kind.RETRAIN, Kind.SUGGEST]]
 
 
 class Command(GenusCommand):
@@ -42,7 +44,7 @@ class Command(GenusCommand):
             self._prepare_demo()
         # In sessions of their own, the workers don't hear Ctrl-C and start to finish a long task first.
         command = [sys.executable, "-m", "lexicon_app", "worker", f"--parent={os.getpid()}"]
-        workers = [subprocess.Popen([*command, f"--queue={kind}"], start_new_session=True) for kind in Kind]
+        workers = [subprocess.Popen([*command, *(f"--queue={kind}" for kind in kinds)], start_new_session=True) for kinds in WORKERS]
         try:
             path = reverse("first_account", args=[token]) if token else "/"
             lead = "Create your account and open the demo" if token else "Genus is running"
@@ -57,7 +59,7 @@ class Command(GenusCommand):
                 release(worker.pid)
 
     def _prepare_demo(self) -> None:
-        self.stdout.write("Preparing the demo project. The first time, this downloads a language model.")
+        self.stdout.write("Preparing the demo project. The first time, this downloads a language model and an encoder.")
         try:
             self.carry_out(start_extraction(project=create_demo(), in_background=False))
         except InputError as error:

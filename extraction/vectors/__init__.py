@@ -1,0 +1,1 @@
+"""Words and synsets as vectors, and finding the nearest."""

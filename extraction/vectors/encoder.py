@@ -1,0 +1,82 @@
+"""A small pretrained sentence encoder, run by ONNX Runtime."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from extraction.arrays import Floats, Ints, unit
+from extraction.errors import InputError
+from extraction.files import replacing
+from extraction.progress import Progress, in_parallel, quietly
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+WEIGHTS, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+MAX_TOKENS = 24
+BATCH_TOKENS = 512
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Batches run side by side, which is faster than splitting one.
+        options.intra_op_num_threads = 1
+        try:
+            self._session = onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        except Exception as error:  # neither library has a base class for its errors
+            raise InputError(f"The encoder in {folder} can't be loaded. It needs {WEIGHTS} and {TOKENIZER}.") from error
+        self._checksum = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
+
+    def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
+        """A unit vector for each text."""
+        encodings = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
+        tokens = [ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:] for ids in (e.ids for e in encodings)]
+        lengths = np.array([len(ids) for ids in tokens], dtype=int)
+        # Texts of one length share a batch, so that no time goes to padding.
+        batches = [
+            batch
+            for length in np.unique(lengths)
+            for batch in np.array_split(np.flatnonzero(lengths == length), -(-(lengths == length).sum() * length // BATCH_TOKENS))
+        ]
+        vectors = np.zeros((len(texts), self._session.get_outputs()[0].shape[-1]), dtype=np.float16)
+
+        def run(batch: Ints) -> None:
+            ids = np.array([tokens[row] for row in batch], dtype=np.int64)
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            needed = {each.name: inputs[each.name] for each in self._session.get_inputs()}
+            vectors[batch] = unit(self._session.run(None, needed)[0].mean(axis=1))
+
+        in_parallel(run, batches, progress)
+        return vectors
+
+    def encode_once(self, texts: Sequence[str], cache: Path | None, progress: Progress = quietly) -> Floats:
+        """Like `encode`, but the result is kept for whoever asks for the same texts again."""
+        if cache is None:
+            return self.encode(texts, progress)
+        fingerprint = hashlib.sha256("\n".join([self._checksum, str(MAX_TOKENS), *texts]).encode()).hexdigest()
+        path = cache / f"{fingerprint}.npy"
+        if not path.exists():
+            vectors = self.encode(texts, progress)
+            with replacing(path) as scratch:
+                np.save(scratch, vectors)
+        return np.asarray(np.load(path))
+
+
+def load_encoder() -> Encoder:
+    """The encoder in the folder that GENUS_ENCODER names, or else the default, which is downloaded once."""
+    if folder := os.environ.get("GENUS_ENCODER"):
+        return Encoder(Path(folder))
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        paths = [try_to_load_from_cache(MODEL, name) or hf_hub_download(MODEL, name) for name in (WEIGHTS, TOKENIZER)]
+    except Exception as error:  # the hub's client passes on those of its HTTP library
+        raise InputError(f"The encoder {MODEL} could not be downloaded. Set GENUS_ENCODER to a folder that holds it.") from error
+    return Encoder(Path(paths[1]).parent)

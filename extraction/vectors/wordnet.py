@@ -1,0 +1,49 @@
+"""The encoder's vectors for a base wordnet. They are computed once, and shared by every project on that wordnet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from extraction.arrays import Floats, unit
+from extraction.progress import Progress, between, quietly
+from extraction.vectors.encoder import Encoder
+from extraction.wordnet.index import WordnetIndex
+
+# The wordnet's own main axes keep nearly all that matters, and make every later step twice as fast.
+DIMENSIONS = 160
+LEAST_TEXTS_FOR_AXES = 5000
+
+
+@dataclass(frozen=True)
+class WordnetVectors:
+    encoder: Encoder
+    axes: Floats
+    keys: pl.Series
+    #: A row for each of `keys`.
+    words: Floats
+    #: A row for each synset in the order of their ids, of zeros if it has no gloss.
+    glosses: Floats
+
+    def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
+        return _project(self.encoder.encode(texts, progress), self.axes)
+
+
+def encode_wordnet(index: WordnetIndex, encoder: Encoder, cache: Path | None, progress: Progress = quietly) -> WordnetVectors:
+    keys = [key for (key,) in index.rows("SELECT DISTINCT key FROM sense ORDER BY key")]
+    glosses = [gloss for (gloss,) in index.rows("SELECT gloss FROM synset ORDER BY id")]
+    # Apart, because wordnets that borrow from one lender share its glosses.
+    for_words = encoder.encode_once(keys, cache, between(progress, 0, 0.3))
+    for_glosses = encoder.encode_once(glosses, cache, between(progress, 0.3, 1))
+    for_glosses[np.array([not gloss for gloss in glosses], dtype=bool)] = 0
+    axes = np.eye(for_words.shape[1], dtype=np.float32)
+    if len(keys) >= LEAST_TEXTS_FOR_AXES:
+        sample = np.vstack([for_words[::4], for_glosses[::4]], dtype=np.float32)
+        axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))[1][:, -DIMENSIONS:]
+    return WordnetVectors(encoder, axes, pl.Series(keys, dtype=pl.String), _project(for_words, axes), _project(for_glosses, axes))
+
+
+def _project(vectors: Floats, axes: Floats) -> Floats:
+    return unit(vectors.astype(np.float32) @ axes)
