@@ -82,3 +82,10 @@ def unit(vectors: Floats) -> Floats:
     """Each row scaled to length 1. A row of zeros stays one."""
     vectors = vectors.astype(np.float32, copy=False)
     return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), np.float32(1e-9))[:, None]
+
+
+def discounted(chance: pl.Expr, doubts: list[tuple[pl.Expr, float]]) -> pl.Expr:
+    """A chance, multiplied by the factor of each doubt that holds."""
+    for doubt, factor in doubts:
+        chance *= pl.when(doubt).then(factor).otherwise(1.0)
+    return chance

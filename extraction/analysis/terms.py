@@ -73,6 +73,9 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
         lemma = lemma_head + pl.when(lemma_head != pl.col("head")).then(_agreeing(rest, spellings, language)).otherwise(rest)
     # "Beatles" and "AIDS" keep their s.
     unchanged = is_name | pl.col("head").str.contains(r"^\p{Lu}+$")
+    # So do "pons" and "Maxwell's equations", if the wordnet has them like that and lacks the singular.
+    listed = key_of(pl.col("text")).is_in(known.implode()) & ~key_of(lemma).is_in(known.implode())
+    unchanged |= listed & ~pl.col("head").str.to_lowercase().is_in(list(language.irregular))
     lemma = pl.when(unchanged).then("text").otherwise(lemma)
     return spellings.with_columns(lemma=lemma.str.replace_all("’", "'"), key=key_of(lemma), capitalised_name=is_name & (pl.col("opening") < pl.col("count")))
 

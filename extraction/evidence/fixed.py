@@ -3,6 +3,7 @@
 import polars as pl
 
 from extraction.analysis.language import Language
+from extraction.arrays import discounted
 from extraction.evidence.votes import Context, Role, Votes
 
 
@@ -27,9 +28,7 @@ def reliability(language: Language) -> pl.Expr:
         (pl.col("other_before_of"), 0.7),
         (pl.col("distance") > 0, 0.9),
     ]
-    for doubt, factor in doubts:
-        precision *= pl.when(doubt).then(factor).otherwise(1.0)
-    return precision
+    return discounted(precision, doubts)
 
 
 def _votes(name: str, context: Context, *, definitions: bool) -> Votes:

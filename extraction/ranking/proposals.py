@@ -43,7 +43,7 @@ def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.
         allowed=is_class & ~vocabulary.known[word] & ~is_name,
     )
     proposals = pl.concat([below, beside]).join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
-    least = np.where(asked[proposals["word"].to_numpy()], 1e-4, LEAST_PROBABILITY)
+    least = np.where((asked & ~vocabulary.established)[proposals["word"].to_numpy()], 1e-4, LEAST_PROBABILITY)
     proposals = proposals.with_columns(pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= least))
     place = pl.when("allowed").then(_worth()).rank("ordinal", descending=True).over("word")
     return proposals.filter((place <= PROPOSALS_PER_WORD) | pl.col("outcome").is_not_null()).drop("allowed")

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
-from extraction.arrays import Floats
+from extraction.arrays import Floats, discounted
 from extraction.evidence.gathering import Evidence
 from extraction.ranking.network import Network
 from extraction.wordnet.vocabulary import Vocabulary
@@ -56,6 +56,7 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
         acronym=pl.col("lemma").str.contains(r"\p{Lu}{2}"),
         free=pl.col("phrase") & pl.col("outer").is_in(language.free_modifiers),
         empty_head=pl.col("phrase") & pl.col("head").is_in(language.empty_nouns),
+        inflected=key.str.ends_with("s") & key.str.strip_suffix("s").is_in(known_keys),
         known_outer=pl.col("phrase") & pl.col("outer").is_in(known_keys),
         known_head=pl.col("phrase") & pl.col("head").is_in(known_keys),
         as_hyponym=uses(matches.filter(pl.col("fixed").is_not_null())["word"]),
@@ -70,23 +71,22 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
 def termhood(features: pl.DataFrame, vocabulary: Vocabulary) -> Floats:
     """For each of the corpus's terms, the chance that it is a real one if the wordnet lacks it."""
     known, is_name = vocabulary.known[: len(features)], vocabulary.is_name[: len(features)]
-    by_rule = features.select(_by_rule()).to_series().to_numpy()
+    by_rule, plausible = features.select(rule=_by_rule(), plausible=_plausible()).to_numpy().T
     positives, others = np.flatnonzero(known & ~is_name), np.flatnonzero(~known & ~is_name)
     if min(len(positives), len(others)) < LEAST_KNOWN_TERMS:
-        return by_rule
+        return by_rule * plausible
     sample = np.random.default_rng(0).permutation(others)[:MOST_NEW_EXAMPLES]
     rows, table = np.concatenate([positives, sample]), features.to_numpy()
     network = Network.fit(table[rows], known[rows].astype(int), np.ones(len(rows)), (64, 32, 2))
     chance = np.concatenate([network.probabilities(block)[:, 1] for block in np.array_split(table, 1 + len(table) // 50_000)])
     odds = MISSING_PER_KNOWN * len(sample) / len(others) * chance / (1.0001 - chance)
-    return np.where(is_name, by_rule, odds / (1 + odds))
+    return np.where(is_name, by_rule, odds / (1 + odds)) * plausible
 
 
 def _by_rule() -> pl.Expr:
     """For a wordnet too small to learn from, and for names, of which wordnets hold an arbitrary few."""
     phrase = pl.col("single") == 0
     doubts = [
-        (pl.col("free") > 0, 0.1),
         (pl.col("empty_head") > 0, 0.3),
         (phrase & (pl.col("adjectival") > 0.5), 0.6),
         (phrase & (pl.col("count") < np.log1p(1.5)), 0.55),
@@ -97,10 +97,18 @@ def _by_rule() -> pl.Expr:
         (pl.col("digits") > 0, 0.4),
         (pl.col("typo") > np.log(50), 0.5),
     ]
-    chance = 0.97 - 0.2 * (-pl.col("count")).exp()
-    for doubt, factor in doubts:
-        chance *= pl.when(doubt).then(factor).otherwise(1.0)
-    return chance
+    return discounted(0.97 - 0.2 * (-pl.col("count")).exp(), doubts)
+
+
+def _plausible() -> pl.Expr:
+    """Kinds of junk that a wordnet can't teach, because it has a few real terms that look just like each."""
+    doubts = [
+        (pl.col("free") > 0, 0.15),
+        # "mellitus" never stands without "diabetes".
+        ((pl.col("whole") < 0.05) & (pl.col("count") > np.log1p(2)), 0.25),
+        (pl.col("inflected") > 0, 0.15),
+    ]
+    return discounted(pl.col("count") * 0 + 1, doubts)
 
 
 def _strangeness(words: pl.DataFrame) -> Floats:

@@ -68,7 +68,9 @@ class Vocabulary:
     @cached_property
     def is_name(self) -> Flags:
         """A word that is written with a capital and isn't counted: "Leeds", but not "Muslim" or "DNA"."""
-        counted = 20 * (pl.col("plural") + pl.col("indefinite")) > pl.col("count")
+        # "The Gambia and Senegal Rivers" doesn't make "Senegal River" a class.
+        title = pl.col("lemma").str.contains(r"^\p{Lu}.* \p{Lu}\p{Ll}+$")
+        counted = pl.when(title).then(4 * pl.col("indefinite")).otherwise(20 * (pl.col("plural") + pl.col("indefinite"))) > pl.col("count")
         tagged = pl.when(pl.col("lemma").str.contains(r"^[\p{Lu}\p{N}-]+$")).then(0.6).otherwise(0.4)
         capital = pl.col("lemma").str.contains(r"\p{Lu}") & (pl.col("name") >= tagged * pl.col("count"))
         return self.words.select(capital & ~counted).to_series().to_numpy()

@@ -1,0 +1,73 @@
+"""Hide a fifth of a wordnet's nouns, extract from a corpus, and print the quality, the speed-up and the memory."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.harness import arguments, genus, show
+from benchmarks.hiding import hide
+from benchmarks.scoring import Truth, figures, judge
+from extraction.analysis.language import get_language
+from extraction.analysis.pipelines import locate_pipeline
+from extraction.evidence.methods import METHODS
+from extraction.progress import cores
+from extraction.reading.paragraphs import read_paragraphs
+
+BASELINE_SAMPLE_WORDS = 150_000
+
+
+def parsing_seconds(corpus: Path, language: str) -> float:
+    """What spaCy would need to tag and parse the corpus if it used every core perfectly, judged from an even sample."""
+    import spacy
+
+    texts = [paragraph.text for paragraph in read_paragraphs(corpus, corpus.name)]
+    sizes = [text.count(" ") + 1 for text in texts]
+    stride = max(1, sum(sizes) // BASELINE_SAMPLE_WORDS)
+    nlp = spacy.load(locate_pipeline(get_language(language)), exclude=["ner"])
+    with threadpool_limits(1):
+        start = time.perf_counter()
+        sum(1 for _ in nlp.pipe(texts[::stride], batch_size=64))
+        return (time.perf_counter() - start) * sum(sizes) / sum(sizes[::stride]) / cores()
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--lender", type=Path, action="append", default=[], help="the wordnet that lends its relations")
+    parser.add_argument("--links", action="store_true", help="hide senses and links too")
+    parser.add_argument("--without", action="append", default=[], choices=METHODS, help="then extract again without this")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home, reduced, output = options.home or Path(scratch), Path(scratch) / "reduced.xml", Path(scratch) / "out.tsv"
+        slug = f"{options.language}-{options.salt}{'-links' * options.links}"
+        hide(options.wordnet, reduced, options.salt, links=options.links)
+        wordnets = [f"--wordnet={path}" for path in (reduced, *options.lender)]
+        creating = genus(home, "create_project", slug, "--language", options.language, *wordnets)
+        costs = [genus(home, "add_corpus", slug, options.corpus), genus(home, "extract", slug)]
+        retraining = genus(home, "retrain", slug)
+        baseline, seconds = parsing_seconds(options.corpus, options.language), sum(cost.seconds for cost in costs)
+        truth = Truth([options.wordnet, *options.lender], options.language)
+
+        def quality() -> dict[str, float]:
+            genus(home, "export", slug, "--format", "candidates", "-o", output)
+            return figures(judge(output, truth, options.salt))
+
+        show(quality())
+        show(
+            {
+                "seconds for spaCy to parse": baseline,
+                "seconds for add_corpus and extract": seconds,
+                "speed-up": baseline / seconds,
+                "speed-up counting create_project": baseline / (seconds + creating.seconds),
+                "retrain, as a share of that extraction": retraining.seconds / seconds,
+                "peak memory, GB": max(cost.peak_bytes for cost in costs) / 1e9,
+            }
+        )
+        for left_out in options.without:
+            genus(home, "extract", slug, *(f"--method={name}" for name in METHODS if name != left_out))
+            show({f"without {left_out}: {name}": value for name, value in quality().items() if name in ("near@60%", "exact@60%")})
+
+
+if __name__ == "__main__":
+    main()
