@@ -16,7 +16,7 @@ from extraction.ranking.targets import Targets
 # For each role: how much a vote for a word counts for its own synset, its parent and the two above that,
 # and how many targets the method may put forward for one word.
 NOMINATION = {Role.HYPERNYM: (1.0, 0.05, 0.0, 7), Role.SYNONYM: (1.0, 0.3, 0.0, 3), Role.NEIGHBOUR: (0.6, 1.0, 0.5, 6)}
-MAX_TARGETS = 20
+MAX_TARGETS = 28
 
 
 def describe_pairs(words: Ints, votes: Sequence[Votes], likenesses: Sequence[Likeness], targets: Targets, decided: Matrix) -> pl.DataFrame:

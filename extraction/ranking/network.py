@@ -12,7 +12,7 @@ from extraction.progress import Progress, quietly
 BATCH = 512
 CHUNK_ROWS = 50_000
 # Learning rates, an epoch each. Ending slowly makes the result depend less on the order of the rows.
-SCHEDULE = (0.004, 0.002, 0.001, 0.0003)
+SCHEDULE = (0.004, 0.002, 0.0006, 0.0001)
 LEAST_STEPS_AN_EPOCH = 60
 
 

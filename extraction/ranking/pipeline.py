@@ -1,15 +1,16 @@
 """Ranking from start to finish. Retraining is the same job, run on the stored evidence with more decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
 from extraction.analysis.language import Language
-from extraction.arrays import Flags, Floats, Ints, matrix
+from extraction.arrays import Flags, Floats, Ints, cells, matrix
 from extraction.evidence.gathering import Evidence
 from extraction.evidence.methods import METHODS, choose_methods
 from extraction.evidence.votes import Context, Votes
@@ -22,7 +23,7 @@ from extraction.ranking.labels import grade
 from extraction.ranking.likeness import Likeness
 from extraction.ranking.listing import as_candidates, with_orders
 from extraction.ranking.proposals import is_stated, propose, worth_showing
-from extraction.ranking.ranker import Ranker, as_examples
+from extraction.ranking.ranker import Pass, Ranker, as_examples
 from extraction.ranking.shortlist import new_hypernyms, shortlist
 from extraction.ranking.targets import Targets
 from extraction.ranking.termhood import term_features, termhood
@@ -33,6 +34,8 @@ from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 BLOCK_WORDS = 1000
+FIRST_PASS_BLOCKS = 14
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -64,25 +67,24 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
     """Train a ranker and rank the corpus's words. Decided candidates are kept, so that a decision can be undone."""
     job = _Job(material, None, between(progress, 0, 0.45))
     studied = job.context.wanted & (job.vocabulary.known | job.verdicts.words())
-    with threadpool_limits(1):
-        studies = in_parallel(job.study, _blocks(studied), between(progress, 0.45, 0.55))
+    blocks = _blocks(studied)
+    sample = blocks[:: max(1, len(blocks) // FIRST_PASS_BLOCKS)]
+    examples = pl.concat(_each(lambda words: job.examples(job.describe(words)), sample, between(progress, 0.45, 0.48)))
+    ranker = Ranker(Pass.train(examples, between(progress, 0.48, 0.52)))
+    studies = _each(lambda words: job.study(words, ranker), blocks, between(progress, 0.52, 0.62))
     examples, pairs = (pl.concat(tables) for tables in zip(*studies, strict=True))
     studies.clear()
-    ranker = Ranker.train(examples, between(progress, 0.55, 0.7))
+    ranker = Ranker(ranker.first, ranker.first and Pass.train(examples, between(progress, 0.62, 0.7)))
     del examples
-    with threadpool_limits(1):
-        proposals = [job.propose(pairs, ranker)]
-        rest = _blocks(job.context.wanted & ~studied)
-        proposals += in_parallel(lambda words: job.propose(job.describe(words), ranker), rest, between(progress, 0.7, 0.9))
-    candidates = job.finish(worth_showing(job.weigh(pl.concat(proposals))))
+    rest = _each(lambda words: job.place(words, ranker), _blocks(job.context.wanted & ~studied), between(progress, 0.7, 0.92))
+    candidates = job.finish(worth_showing(job.weigh(pl.concat([job.propose(pairs, ranker), *rest]))))
     return Ranked(candidates, ranker, job.context.notices)
 
 
 def suggest(material: Material, ranker: Ranker, words: Sequence[str], progress: Progress = quietly) -> Ranked:
     """Candidates for any words, whether or not the corpus or the wordnet has them, by a ranker that is already trained."""
     job = _Job(material, words, between(progress, 0, 0.8))
-    proposals = pl.concat(in_parallel(lambda block: job.propose(job.describe(block), ranker), _blocks(job.context.wanted)))
-    proposals = job.weigh(proposals)
+    proposals = job.weigh(pl.concat(_each(lambda block: job.place(block, ranker), _blocks(job.context.wanted), between(progress, 0.8, 1))))
     proposals = proposals.filter(job.asked[proposals["word"].to_numpy()], pl.col("outcome").is_null())
     return Ranked(job.finish(proposals), ranker, job.context.notices)
 
@@ -130,17 +132,27 @@ class _Job:
     def describe(self, words: Ints) -> pl.DataFrame:
         return describe_pairs(words, self.votes, self.likenesses, self.targets, self._forced)
 
-    def study(self, words: Ints) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """For words that are known or decided: the examples that they give, and their pairs that may be proposed."""
-        pairs, vocabulary = self.describe(words), self.vocabulary
+    def examples(self, pairs: pl.DataFrame) -> pl.DataFrame:
         word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-        grades, spoken = self.verdicts.regrade(pairs, grade(word, target, self.targets), vocabulary.known[word], self.targets, self.decided)
-        examples = as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
-        return examples, pairs.filter(~vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word])
+        known = self.vocabulary.known[word]
+        grades, spoken = self.verdicts.regrade(pairs, grade(word, target, self.targets), known, self.targets, self.decided)
+        return as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
 
-    def propose(self, pairs: pl.DataFrame, ranker: Ranker) -> pl.DataFrame:
-        chances = ranker.chances(pairs, pairs["target"].to_numpy() >= self.targets.synset_count)
-        return propose(pairs, chances, self.targets, self.decided, self.asked)
+    def finalists(self, words: Ints, ranker: Ranker) -> pl.DataFrame:
+        pairs = self.describe(words)
+        return ranker.finalists(pairs, self.targets, cells(self._forced, pairs["word"].to_numpy(), pairs["target"].to_numpy()) > 0)
+
+    def study(self, words: Ints, ranker: Ranker) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """For words that are known or decided: the examples that they give, and their pairs that may be proposed."""
+        pairs = self.finalists(words, ranker)
+        word = pairs["word"].to_numpy()
+        return self.examples(pairs), pairs.filter(~self.vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word])
+
+    def propose(self, finalists: pl.DataFrame, ranker: Ranker) -> pl.DataFrame:
+        return propose(finalists, ranker.chances(finalists, self.targets), self.targets, self.decided, self.asked)
+
+    def place(self, words: Ints, ranker: Ranker) -> pl.DataFrame:
+        return self.propose(self.finalists(words, ranker), ranker)
 
     def weigh(self, proposals: pl.DataFrame) -> pl.DataFrame:
         """Add what is known of each term, and what the decisions teach."""
@@ -152,6 +164,11 @@ class _Job:
 
     def finish(self, proposals: pl.DataFrame) -> pl.DataFrame:
         return as_candidates(explain(with_orders(proposals, self.targets), self.votes, self.targets, self.context), self.targets)
+
+
+def _each(work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:
+    with threadpool_limits(1):
+        return in_parallel(work, blocks, progress)
 
 
 def _blocks(flags: Flags) -> list[Ints]:

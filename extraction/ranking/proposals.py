@@ -10,7 +10,7 @@ from extraction.wordnet.additions import Queue, Relation
 
 PROPOSALS_PER_WORD = 4
 LEAST_PROBABILITY = 0.05
-LEAST_SCORE = 0.05
+LEAST_SCORE = 0.04
 WORDS_WITH_RIVALS = 5000
 # A proposal that can be accepted as it stands is worth this much more than one that is a step or two off.
 EXACT_BONUS = 0.4

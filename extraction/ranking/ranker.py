@@ -1,4 +1,8 @@
-"""One model over every method's evidence, which grades each (word, target) pair."""
+"""The model that grades each (word, target) pair from every method's evidence.
+
+It looks twice. A first pass grades each pair alone, and keeps a word's best targets. The second also sees what the
+first made of the target's relatives: if a child of this synset looks like a synonym, this synset is the parent.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,18 +11,22 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Flags, Floats, Ints
+from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_numbers
 from extraction.files import replacing
 from extraction.progress import Progress
 from extraction.ranking.labels import Grade
 from extraction.ranking.network import Network
+from extraction.ranking.targets import Targets
 
 # With fewer words than this placed rightly, the methods' own estimates (`prior`) do better than a model.
 LEAST_PLACED_WORDS = 1000
-# Most pairs are false, and most of those obviously so. A weighted sample of them teaches as much.
-FALSE_SAMPLE = 0.3
+# Most pairs are false, and many obviously so. A weighted sample of them teaches as much.
+FALSE_SAMPLE = 0.4
 DECISION_WEIGHT = 4.0
 LAYERS = (128, 64, len(Grade))
+FINALISTS = 10
+# Where there is a large wordnet, a hypernym that it lacks is seldom the best one.
+NEW_TARGET_DISCOUNT = 0.35
 
 
 def as_examples(pairs: pl.DataFrame, grades: Ints, decided: Flags) -> pl.DataFrame:
@@ -30,39 +38,75 @@ def as_examples(pairs: pl.DataFrame, grades: Ints, decided: Flags) -> pl.DataFra
 
 
 @dataclass(frozen=True)
-class Ranker:
+class Pass:
     features: list[str]
-    #: None if there was too little to learn from.
-    network: Network | None
+    network: Network
 
     @classmethod
-    def train(cls, examples: pl.DataFrame, progress: Progress) -> Self:
-        """Learn from rows that `as_examples` made."""
-        features = examples.drop("word", "target", "grade", "importance").columns
+    def train(cls, examples: pl.DataFrame, progress: Progress) -> Self | None:
+        """Learn from rows that `as_examples` made, if there are enough."""
         if examples.filter(pl.col("grade") >= Grade.NEAR)["word"].n_unique() < LEAST_PLACED_WORDS:
-            return cls(features, None)
-        table = examples.select(features).to_numpy(order="c")
-        return cls(features, Network.fit(table, examples["grade"].to_numpy(), examples["importance"].to_numpy(), LAYERS, progress))
+            return None
+        table = examples.drop("word", "target", "grade", "importance")
+        grades, importance = examples["grade"].to_numpy(), examples["importance"].to_numpy()
+        return cls(table.columns, Network.fit(table.to_numpy(order="c"), grades, importance, LAYERS, progress))
 
-    def chances(self, pairs: pl.DataFrame, new_target: Flags) -> Floats:
-        """A column for each grade. No known word has a new word for a target, so those pairs keep their prior."""
-        by_prior = np.zeros((len(pairs), len(Grade)), dtype=np.float32)
-        by_prior[:, Grade.PARENT] = pairs["prior"].to_numpy()
-        if self.network is None:
-            return by_prior
+    def chances(self, pairs: pl.DataFrame) -> Floats:
         # A method that has fallen silent since training, for want of its model, found nothing.
-        columns = [pl.col(name) if name in pairs else pl.zeros(len(pairs), pl.Float32).alias(name) for name in self.features]
-        learned = self.network.probabilities(pairs.select(columns).to_numpy(order="c"))
-        # Where there is a large wordnet, a hypernym that it lacks is seldom the best one.
-        return np.where(new_target[:, None], by_prior / 2, learned)
+        columns = [pl.col(name) if name in pairs else (pl.col("prior") * 0).alias(name) for name in self.features]
+        return self.network.probabilities(pairs.select(columns).to_numpy(order="c"))
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """Both passes are None if there was too little to learn from."""
+
+    first: Pass | None = None
+    second: Pass | None = None
+
+    def finalists(self, pairs: pl.DataFrame, targets: Targets, wanted: Flags) -> pl.DataFrame:
+        """Each word's likeliest pairs and those `wanted` anyway, with the first pass's findings as more features."""
+        if self.first is None:
+            return pairs
+        target = pairs["target"].to_numpy()
+        words, row = np.unique(pairs["word"].to_numpy(), return_inverse=True)
+        new_target = target >= targets.synset_count
+        chances = self.first.chances(pairs) * ~new_target[:, None]
+        parents = targets.parents[target]
+        pair = row_numbers(parents)
+        found = {f"first {grade.name}": chances[:, grade] for grade in Grade}
+        for grade in (Grade.NEAR, Grade.PARENT, Grade.SYNONYM):
+            by_word = matrix(row, target, chances[:, grade], (len(words), targets.size))
+            relatives = {
+                "children": cells(by_word @ targets.parents, row, target),
+                "grandchildren": cells(by_word @ targets.grandparents, row, target),
+                "parents": np.bincount(pair, cells(by_word, row[pair], parents.indices), len(row)),
+                "all": by_word.sum(axis=1)[row],
+                "best": by_word.max(axis=1).toarray().ravel()[row],
+            }
+            found |= {f"first {grade.name} of {name}": values for name, values in relatives.items()}
+        pairs = pairs.with_columns(**{name: values.astype(np.float32) for name, values in found.items()})
+        likely = pairs.select("word", chance=chances[:, Grade.NEAR :].sum(axis=1))
+        place = likely.select(pl.col("chance").rank("ordinal", descending=True).over("word")).to_series().to_numpy()
+        return pairs.filter((place <= FINALISTS) | new_target | wanted)
+
+    def chances(self, finalists: pl.DataFrame, targets: Targets) -> Floats:
+        """A column for each grade. No known word has a new word for a target, so those pairs keep their prior."""
+        by_prior = np.zeros((len(finalists), len(Grade)), dtype=np.float32)
+        by_prior[:, Grade.PARENT] = finalists["prior"].to_numpy()
+        if self.second is None:
+            return by_prior
+        new_target = finalists["target"].to_numpy() >= targets.synset_count
+        return np.where(new_target[:, None], NEW_TARGET_DISCOUNT * by_prior, self.second.chances(finalists))
 
     def save(self, path: Path) -> None:
-        arrays = [*self.network.weights, *self.network.biases] if self.network else []
+        passes = [each for each in (self.first, self.second) if each]
         with replacing(path) as scratch:
-            np.savez(scratch, np.array(self.features), *arrays)
+            np.savez(scratch, *(array for each in passes for array in (np.array(each.features), *each.network.weights, *each.network.biases)))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            features, *arrays = saved.values()
-        return cls(features.tolist(), Network(arrays[: len(LAYERS)], arrays[len(LAYERS) :]) if arrays else None)
+            arrays, depth = list(saved.values()), len(LAYERS)
+        parts = [arrays[start : start + 1 + 2 * depth] for start in range(0, len(arrays), 1 + 2 * depth)]
+        return cls(*(Pass(features.tolist(), Network(rest[:depth], rest[depth:])) for features, *rest in parts))

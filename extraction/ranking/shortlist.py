@@ -10,8 +10,9 @@ from extraction.evidence.gathering import Evidence
 from extraction.evidence.votes import Context, Role, Votes
 from extraction.wordnet.vocabulary import Vocabulary
 
-LEAST_TERMHOOD = 0.08
-MOST_NEW_WORDS = 100_000
+LEAST_TERMHOOD = 0.06
+LEAST_TERMHOOD_OF_HYPERNYM = 0.25
+MOST_NEW_WORDS = 125_000
 MOST_NAMES = 12_000
 # Known words that the corpus lacks teach the ranker to place a word by its spelling and meaning alone.
 UNSEEN_EXAMPLES = 4000
@@ -37,7 +38,7 @@ def new_hypernyms(votes: Sequence[Votes], context: Context, term: Floats) -> Fla
         if vote.role is Role.HYPERNYM:
             found[vote.weights.indices] = True
     empty = vocabulary.words["key"].is_in(context.language.empty_nouns).to_numpy()
-    return found & ~vocabulary.known & ~vocabulary.is_name & ~empty & (term >= 2 * LEAST_TERMHOOD)
+    return found & ~vocabulary.known & ~vocabulary.is_name & ~empty & (term >= LEAST_TERMHOOD_OF_HYPERNYM)
 
 
 def _best(merit: Floats, count: int) -> Flags:

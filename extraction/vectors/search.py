@@ -7,7 +7,7 @@ from extraction.arrays import Floats, Ints, matrix, unit
 from extraction.progress import in_parallel
 
 CELL_ITEMS = 256
-PROBES = 10
+PROBES = 14
 ROUNDS = 4
 BLOCK_QUERIES = 8000
 # Up to this many comparisons, looking at every item is quick enough.
