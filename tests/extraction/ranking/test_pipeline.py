@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from extraction.analysis.language import get_language
+from extraction.evidence.methods import METHODS
+from extraction.ranking.pipeline import Material, rank, suggest
+from extraction.wordnet.additions import Addition, Rejection
+from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, evidence_of, index_of
+
+
+def material_of(folder, text, *wordnets):
+    index = index_of(folder, *wordnets)
+    return Material(evidence_of(folder, text, index), index, get_language("en"), memo_folder=folder / "memo")
+
+
+def ranked(material, **changes):
+    return rank(replace(material, **changes)).candidates
+
+
+def best(candidates, word):
+    return candidates.filter(word=word).row(0, named=True)
+
+
+@pytest.fixture(scope="module")
+def kitchen(tmp_path_factory):
+    return material_of(tmp_path_factory.mktemp("kitchen"), KITCHEN_TEXT.read_text(), KITCHEN_WORDNET)
+
+
+@pytest.fixture(scope="module")
+def untaught(kitchen):
+    return ranked(kitchen)
+
+
+@pytest.mark.parametrize(
+    ("word", "queue", "relation", "target", "synset"),
+    [
+        ("tarragon", "words", "hypernym", "herb", "kitchen-herb-n"),
+        ("paring knife", "words", "hypernym", "knife", "kitchen-knife-n"),
+        ("morel", "words", "hypernym", "mushroom", ""),
+        ("Parma", "names", "instance", "city", "kitchen-city-n"),
+        ("tomato", "links", "hypernym", "berry", "kitchen-berry-n"),
+    ],
+)
+def test_each_kind_of_candidate_comes_in_its_own_queue(untaught, word, queue, relation, target, synset):
+    assert [best(untaught, word)[column] for column in ("queue", "relation", "target", "target_synset")] == [queue, relation, target, synset]
+
+
+def test_what_the_wordnet_has_implies_or_contradicts_is_not_proposed(tmp_path):
+    text = "They use herbs such as basil. They buy foods such as basil. Basil is a kind of fruit. A food is a kind of herb."
+    assert ranked(material_of(tmp_path, text, KITCHEN_WORDNET)).select("word", "target").rows() == [("basil", "fruit")]
+
+
+def test_a_free_phrase_is_doubted_and_ranked_below_a_term(tmp_path):
+    candidates = ranked(material_of(tmp_path, "We saw a large city and bought a bread knife.", KITCHEN_WORDNET))
+    assert best(candidates, "large city")["term"] < 0.2 < best(candidates, "bread knife")["term"]
+    assert candidates["word"][0] == "bread knife"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_runs_alone_and_is_the_only_reason_given(kitchen, untaught, method):
+    def votes(candidates):
+        return set(candidates["reasons"].str.extract_all(r'"vote":"\w+"').explode().drop_nulls())
+
+    assert votes(ranked(kitchen, methods=[method])) < votes(untaught)
+
+
+@pytest.mark.parametrize("text", ["Hello.", "Go away now!", "Bread."])
+@pytest.mark.parametrize("wordnets", [(), (KITCHEN_WORDNET,)], ids=["no wordnet", "kitchen"])
+def test_a_text_with_nothing_to_find_gives_no_candidates(tmp_path, text, wordnets):
+    assert ranked(material_of(tmp_path, text, *wordnets)).is_empty()
+
+
+def test_the_same_material_gives_the_same_ranking(kitchen, untaught):
+    assert ranked(kitchen, memo_folder=None).equals(untaught)
+
+
+def test_an_accepted_word_at_once_places_its_siblings(tmp_path):
+    material = material_of(tmp_path, "We picked zorrel and blarn. The zorrel and the blarn were green.", KITCHEN_WORDNET)
+    material = replace(material, methods=["conjunctions"])
+    assert ranked(material).is_empty()
+    after = ranked(material, additions=[Addition("zorrel", "new:000000000001", "hypernym", "herb", "kitchen-herb-n")])
+    assert best(after, "blarn")["target"] == "herb"
+
+
+@pytest.mark.parametrize(
+    ("reason", "lowers_probability", "lowers_term"),
+    [("wrong", True, False), ("too general", True, False), ("not a term", False, True), ("out of scope", False, False)],
+)
+def test_each_reason_teaches_its_own_thing(kitchen, untaught, reason, lowers_probability, lowers_term):
+    sauces = untaught.filter(target="sauce", queue="words")["word"].to_list()
+    rejections = [Rejection(word, "hypernym", "sauce", "kitchen-sauce-n", reason) for word in sauces if word != "fish sauce"]
+    before, after = (each.filter(word="fish sauce", target="sauce").row(0, named=True) for each in (untaught, ranked(kitchen, rejections=rejections)))
+    assert after["score"] < 0.9 * before["score"]
+    assert (after["probability"] < before["probability"] - 0.01) == lowers_probability
+    assert (after["term"] < before["term"] - 0.01) == lowers_term
+
+
+def test_by_branch_keeps_a_target_s_likely_words_together(untaught):
+    likely = untaught.unique("word", keep="first").filter(pl.col("chance") >= 0.5).sort("by_branch")["target"]
+    assert likely.rle().len() == likely.n_unique() > 10
+
+
+def test_the_card_with_most_to_teach_is_an_uncertain_one(untaught):
+    assert untaught.sort("by_lesson")["chance"].head(5).is_between(0.2, 0.8).all()
+
+
+def test_suggestions_need_no_corpus_and_name_only_the_words_asked_for(kitchen):
+    suggested = suggest(kitchen, rank(kitchen).ranker, ["oyster knife", "tarragon"]).candidates
+    assert set(suggested["word"]) == {"oyster knife", "tarragon"}
+    assert (best(suggested, "oyster knife")["target"], best(suggested, "oyster knife")["frequency"]) == ("knife", 0)
+
+
+def test_a_run_without_the_encoder_says_so_and_goes_on(kitchen, tmp_path, monkeypatch):
+    monkeypatch.setenv("GENUS_ENCODER", str(tmp_path))
+    result = rank(kitchen)
+    assert "ranked without it" in result.notices[0]
+    assert best(result.candidates, "tarragon")["target"] == "herb"

@@ -1,0 +1,38 @@
+import pytest
+
+from extraction.wordnet.index import word_key
+from lexicon_app.projects.models import Project
+from lexicon_app.review import services
+from lexicon_app.review.models import Decision, Ranking
+from lexicon_app.review.wordnet import LivingWordnet
+from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, genus
+
+
+@pytest.fixture
+def bare(transactional_db):
+    """The kitchen wordnet, with no corpus."""
+    genus("create_project", "kitchen", "--language", "en", "--wordnet", KITCHEN_WORDNET)
+    return Project.objects.get(slug="kitchen")
+
+
+@pytest.fixture
+def project(bare):
+    genus("add_corpus", "kitchen", KITCHEN_TEXT)
+    genus("extract", "kitchen")
+    return bare
+
+
+@pytest.fixture
+def decide(bare):
+    def decide(verdict, word, target, *, relation="hypernym", **fields):
+        wordnet = LivingWordnet(bare)
+        fields.setdefault("target_synset", next(iter(wordnet.senses(target)), ""))
+        return services.decide(Decision(project=bare, verdict=verdict, word=word, target=target, relation=relation, **fields), wordnet)
+
+    return decide
+
+
+@pytest.fixture
+def shelves(bare):
+    """A word's candidates as {target: shelf}."""
+    return lambda word: {c.target: c.shelf for c in Ranking.objects.current(bare).candidates.filter(key=word_key(word))}

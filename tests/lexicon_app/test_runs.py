@@ -1,0 +1,115 @@
+from datetime import timedelta
+
+import pytest
+from django.core.management import CommandError
+from django.utils import timezone
+
+from lexicon_app.corpora.services import add_corpora
+from lexicon_app.review.models import Candidate, Ranking
+from lexicon_app.runs import engine, heartbeat, services, stages
+from lexicon_app.runs.models import Run, Step, Worker
+from lexicon_app.runs.status import status_of
+from tests.support import KITCHEN_TEXT, exported, genus, upload, written
+
+
+@pytest.fixture
+def waiting(bare):
+    add_corpora(project=bare, files=[upload("kitchen.txt", KITCHEN_TEXT.read_bytes())])
+    return services.start_extraction(project=bare, in_background=False)
+
+
+def worked_on(run):
+    with heartbeat.beating():
+        engine.work_on(run.pk)
+    return Run.objects.get(pk=run.pk)
+
+
+def test_a_large_corpus_is_sampled_taught_and_sharded_and_later_text_alone_is_analysed(bare, tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "SAMPLE_WORDS", 2500)
+    monkeypatch.setattr("extraction.reading.shards.SHARD_CHARACTERS", 4000)
+    genus("add_corpus", "kitchen", KITCHEN_TEXT)
+    genus("extract", "kitchen")
+    assert Step.objects.filter(stage="teach").count() == 1
+    assert Step.objects.filter(stage="analyse").count() == bare.corpora.get().shards.count() > 2
+    assert ("tarragon", "herb") in {(row["hyponym"], row["hypernym"]) for row in exported(bare, "candidates")}
+    genus("add_corpus", "kitchen", written(tmp_path / "more.txt", "Herbs such as chervil are mild."))
+    genus("extract", "kitchen")
+    assert [step.stage for step in bare.runs.last().steps.all()] == ["analyse", "gather", "encode", "rank"]
+
+
+def test_a_task_that_comes_twice_does_its_work_once(waiting):
+    assert worked_on(waiting).state == worked_on(waiting).state == "done"
+    assert Ranking.objects.count() == 1
+
+
+def test_a_living_worker_keeps_its_step_and_a_dead_one_loses_it(waiting):
+    engine._advance(waiting.pk, lambda run, helpers: None)
+    waiting.steps.update(worker="other", attempts=1)
+    Worker.objects.create(name="other", seen_at=timezone.now())
+    assert worked_on(waiting).stage == "read"
+    Worker.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
+    assert status_of(Run.objects.get()).unattended
+    assert worked_on(waiting).state == "done"
+
+
+def test_a_step_that_keeps_killing_its_worker_fails_the_run(waiting):
+    engine._advance(waiting.pk, lambda run, helpers: None)
+    waiting.steps.update(worker="dead", attempts=engine.MAX_ATTEMPTS)
+    assert "died 3 times" in worked_on(waiting).error
+
+
+def test_the_sweep_sends_a_run_whose_message_was_lost(waiting, monkeypatch):
+    sent = []
+    monkeypatch.setattr(heartbeat, "send", sent.append)
+    heartbeat.sweep(["extract"])
+    Run.objects.update(stirred_at=timezone.now() - timedelta(minutes=1))
+    heartbeat.sweep(["retrain"])
+    assert sent == []
+    heartbeat.sweep(["extract"])
+    assert sent == [waiting]
+
+
+def test_a_failure_gives_its_cause_and_a_retry_succeeds(waiting, monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setenv("GENUS_PIPELINE_EN", str(tmp_path))
+        failed = worked_on(waiting)
+    assert (failed.state, "can't be loaded" in failed.error) == ("failed", True)
+    assert worked_on(services.retry_run(run=failed)).state == "done"
+
+
+def test_cancelling_while_candidates_are_written_keeps_the_old_ranking(project, monkeypatch):
+    from lexicon_app.review import publishing
+
+    before, insert = Ranking.objects.current(project), publishing._insert
+
+    def cancel_after(ranking, *arguments):
+        insert(ranking, *arguments)
+        services.cancel_run(run=ranking.run)
+
+    monkeypatch.setattr(publishing, "_insert", cancel_after)
+    with pytest.raises(CommandError, match="stopped"):
+        genus("extract", "kitchen")
+    assert list(Ranking.objects.all()) == [before]
+    assert set(Candidate.objects.values_list("ranking", flat=True)) == {before.pk}
+
+
+def test_retraining_starts_by_itself_after_a_batch_of_decisions(project, decide):
+    for number in range(services.DECISIONS_PER_RETRAINING):
+        assert project.runs.count() == 1
+        decide("reject", f"word{number}", "herb")
+        services.retrain_if_due(project=project)
+    assert (project.runs.last().kind, project.runs.last().state) == ("retrain", "waiting")
+
+
+@pytest.mark.parametrize(("foresight", "standing"), [(False, "current"), (True, "held back")])
+def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_current_one(project, decide, foresight, standing):
+    old = Ranking.objects.current(project)
+    for number, candidate in enumerate(list({c.key: c for c in reversed(old.candidates.filter(queue="words")[:60])}.values())):
+        decide("accept" if number % 2 else "reject", candidate.word, candidate.target)
+    if foresight:
+        old.candidates.filter(shelf="accepted").update(chance=0.99)
+        old.candidates.filter(shelf="rejected").update(chance=0.01)
+    assert ("did worse" in genus("retrain", "kitchen")) == foresight
+    new = project.rankings.latest("id")
+    assert (new.standing, new.model_path.exists(), bool(new.curve)) == (standing, True, True)
+    assert (Ranking.objects.current(project) == old) == foresight
