@@ -51,7 +51,9 @@ def review(home: Path, slug: str, editor: Editor, decisions: int, batch: int) ->
             genus(home, "retrain", slug)
         dealer = Dealer(project)
         decision = dealer.decision_from(dealer.top(Shelf.WORDS, 1)[0].ticket)
-        reason = editor.objection(decision.word.lower(), decision.relation, decision.target.lower(), decision.target_synset)
+        reason = editor.objection(
+            decision.word.lower(), decision.relation, decision.target.lower(), decision.target_synset
+        )
         decision.verdict, decision.reason = (Verdict.REJECT, reason) if reason else (Verdict.ACCEPT, "")
         try:
             services.decide(decision, dealer.wordnet)
@@ -78,7 +80,14 @@ def main() -> None:
         hide(options.wordnet, reduced, options.salt)
         for scenario in options.scenario or SCENARIOS:
             slug = f"{scenario}-{options.salt}"
-            genus(home, "create_project", slug, "--language", options.language, *[f"--wordnet={reduced}"] * (scenario != "no-wordnet"))
+            genus(
+                home,
+                "create_project",
+                slug,
+                "--language",
+                options.language,
+                *[f"--wordnet={reduced}"] * (scenario != "no-wordnet"),
+            )
             genus(home, "add_corpus", slug, options.corpus)
             genus(home, "extract", slug)
             editor = Editor(truth, CHEMISTRY if scenario == "one-domain" else [])

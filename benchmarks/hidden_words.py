@@ -36,7 +36,9 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--lender", type=Path, action="append", default=[], help="the wordnet that lends its relations")
     parser.add_argument("--links", action="store_true", help="hide senses and links too")
-    parser.add_argument("--without", action="append", default=[], choices=METHODS, help="then extract again without this")
+    parser.add_argument(
+        "--without", action="append", default=[], choices=METHODS, help="then extract again without this"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         home, reduced, output = options.home or Path(scratch), Path(scratch) / "reduced.xml", Path(scratch) / "out.tsv"
@@ -66,7 +68,13 @@ def main() -> None:
         )
         for left_out in options.without:
             genus(home, "extract", slug, *(f"--method={name}" for name in METHODS if name != left_out))
-            show({f"without {left_out}: {name}": value for name, value in quality().items() if name in ("near@60%", "exact@60%")})
+            show(
+                {
+                    f"without {left_out}: {name}": value
+                    for name, value in quality().items()
+                    if name in ("near@60%", "exact@60%")
+                }
+            )
 
 
 if __name__ == "__main__":

@@ -40,7 +40,9 @@ class Truth:
 
     @staticmethod
     def _reached(links: Matrix, synsets: Sequence[int]) -> set[int]:
-        return {int(found) for synset in synsets for found in links.indices[links.indptr[synset] : links.indptr[synset + 1]]}
+        return {
+            int(found) for synset in synsets for found in links.indices[links.indptr[synset] : links.indptr[synset + 1]]
+        }
 
     def parents(self, synsets: Sequence[int]) -> set[int]:
         return self._reached(self.taxonomy.parents, synsets)
@@ -50,7 +52,9 @@ class Truth:
 
     def near_ancestors(self, word: str) -> set[int]:
         further = self._reached(self.taxonomy.grandparents, self.senses.get(word, []))
-        return self.parents(self.senses.get(word, [])) | {s for s in further if self.taxonomy.descendants[s] <= NEAR_DESCENDANTS}
+        return self.parents(self.senses.get(word, [])) | {
+            s for s in further if self.taxonomy.descendants[s] <= NEAR_DESCENDANTS
+        }
 
 
 @dataclass(frozen=True)
@@ -81,11 +85,24 @@ def judge(path: Path, truth: Truth, salt: str) -> list[Judged]:
             true = near = exact = target in senses
         else:
             wordless = [sense for sense in senses if all(is_hidden(member, salt) for member in truth.members[sense])]
-            true, near, exact = (target in each for each in (truth.ancestors(word), truth.near_ancestors(word), truth.parents(wordless)))
+            true, near, exact = (
+                target in each for each in (truth.ancestors(word), truth.near_ancestors(word), truth.parents(wordless))
+            )
         lower_case = row["hyponym"][0].islower()
         listed = word in truth.common if lower_case else bool(senses)
         from_head = any(word.endswith(name) or word.startswith(f"{name} ") for name in names)
-        judged.append(Judged(row["queue"], float(row["probability"]), lower_case, listed, from_head, true, near and listed, exact and listed))
+        judged.append(
+            Judged(
+                row["queue"],
+                float(row["probability"]),
+                lower_case,
+                listed,
+                from_head,
+                true,
+                near and listed,
+                exact and listed,
+            )
+        )
     return judged
 
 

@@ -16,7 +16,9 @@ Matrix: TypeAlias = sparse.csr_array
 def matrix(rows: npt.ArrayLike, columns: npt.ArrayLike, values: npt.ArrayLike, shape: tuple[int, int]) -> Matrix:
     """A sparse matrix from coordinates. Values at the same place are summed."""
     places = (np.asarray(rows, dtype=np.int32), np.asarray(columns, dtype=np.int32))
-    return sparse.csr_array((np.broadcast_to(np.asarray(values, dtype=np.float32), len(places[0])), places), shape=shape)
+    return sparse.csr_array(
+        (np.broadcast_to(np.asarray(values, dtype=np.float32), len(places[0])), places), shape=shape
+    )
 
 
 def cells(source: Matrix, rows: Ints, columns: Ints) -> Floats:
@@ -89,3 +91,16 @@ def discounted(chance: pl.Expr, doubts: list[tuple[pl.Expr, float]]) -> pl.Expr:
     for doubt, factor in doubts:
         chance *= pl.when(doubt).then(factor).otherwise(1.0)
     return chance
+
+
+def sums(places: npt.ArrayLike, values: npt.ArrayLike, size: int) -> Floats:
+    """The sum of the values at each of `size` places."""
+    return np.bincount(places, values, size).astype(np.float64, copy=False)
+
+
+def row_maxima(source: Matrix) -> Floats:
+    """The largest value of each row, for a matrix with none below 0."""
+    maxima = np.zeros(source.shape[0], dtype=np.float32)
+    filled = np.diff(source.indptr) > 0
+    maxima[filled] = np.maximum.reduceat(source.data, source.indptr[:-1][filled])
+    return maxima

@@ -2,7 +2,6 @@
 
 import io
 import lzma
-import os
 import uuid
 import zlib
 from collections.abc import Iterator
@@ -25,7 +24,7 @@ def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
             yield file
-    except (EOFError, lzma.LZMAError, zlib.error, IsalError) as error:
+    except (EOFError, lzma.LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
         raise InputError(f"{name}: the compressed data is damaged or cut short. Compress it again.") from error
     except OSError as error:
         # Decompressors raise OSError with no number. A full disk has one, and is no fault of this file.
@@ -57,6 +56,6 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
         yield scratch
-        os.replace(scratch, path)
+        scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

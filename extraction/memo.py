@@ -17,7 +17,7 @@ class Memo:
         self._folder = folder
 
     def rows(self, name: str, keys: pl.Series, compute: Callable[[Ints], Floats]) -> Floats:
-        """A row for each key. `compute` is given the places of the keys that the first call by this name didn't have."""
+        """A row for each key. `compute` is given the places of the keys that the first such call lacked."""
         path = self._folder and self._folder / f"{name}.npz"
         if path is None or not path.exists():
             values = compute(np.arange(len(keys)))

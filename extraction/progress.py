@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias, TypeVar
 
-Item = TypeVar('Item')
-Result = TypeVar('Result')
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 #: Called with the share of the job that is done. It may raise, to stop the job.
 Progress: TypeAlias = Callable[[float], None]

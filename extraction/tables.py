@@ -18,7 +18,9 @@ class Tables:
         scratch = Path(tempfile.mkdtemp(dir=folder.parent, prefix="."))
         try:
             for field in fields(self):
-                getattr(self, field.name).write_parquet(scratch / f"{field.name}.parquet", compression="lz4", statistics=False)
+                getattr(self, field.name).write_parquet(
+                    scratch / f"{field.name}.parquet", compression="lz4", statistics=False
+                )
             scratch.chmod(folder.parent.stat().st_mode)
             scratch.rename(folder)
         except OSError:

@@ -30,10 +30,13 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 INSTALLED_APPS = [
     "lexicon_app",
+    "lexicon_app.accounts",
     "lexicon_app.projects",
+    "lexicon_app.teams",
     "lexicon_app.corpora",
     "lexicon_app.runs",
     "lexicon_app.review",
+    "lexicon_app.exports",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -83,7 +86,10 @@ if EMBEDDED_DATABASE:
     _options = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"}
     DATABASES = {
         "default": dj_database_url.DBConfig(
-            ENGINE="django.db.backends.sqlite3", NAME=str(GENUS_HOME / "genus.sqlite3"), OPTIONS=_options, CONN_MAX_AGE=None
+            ENGINE="django.db.backends.sqlite3",
+            NAME=str(GENUS_HOME / "genus.sqlite3"),
+            OPTIONS=_options,
+            CONN_MAX_AGE=None,
         )
     }
 else:

@@ -14,7 +14,9 @@ def singular(form: str, tagged_plural: bool, attested: Mapping[str, float], lang
     if form in language.irregular:
         return language.irregular[form]
     if re.fullmatch(language.invariant, form):
-        return form
+        # "menus" and "taxis" end like "campus" and "axis", but only their stems are attested.
+        is_plural = tagged_plural and form.endswith(("us", "is")) and form not in attested and form[:-1] in attested
+        return form[:-1] if is_plural else form
     rules = [rule for rule in language.plural_endings if form.endswith(rule[0]) and len(form) > len(rule[0]) + 1]
     options = [form.removesuffix(rule[0]) + rule[1] for rule in rules]
     safe = [option for option, rule in zip(options, rules, strict=True) if len(rule) == 2]

@@ -28,7 +28,7 @@ def find_links(
     A link has `first` and `second` (phrases), `gap`, and `through`: in "cities in England such as Leeds" the link
     from "cities" to "Leeds" looks through "in England". Quotation marks are skipped, and so are bracketed asides.
     """
-    unquoted = ~tokens.matches('^["“”‘’\']$')
+    unquoted = ~tokens.matches("^[\"“”‘’']$")
     outside = np.flatnonzero(~phrases.bracketed)
     in_order = np.argsort(phrases.start)
     into_brackets = phrases.bracketed[in_order[1:]]
@@ -36,7 +36,9 @@ def find_links(
         (outside[:-1], outside[1:], unquoted & ~bracketed),
         (in_order[:-1][into_brackets], in_order[1:][into_brackets], unquoted),
     ]
-    first, second, gap_tokens = map(np.concatenate, zip(*(_gaps(tokens, tags, phrases, *s) for s in streams), strict=True))
+    first, second, gap_tokens = map(
+        np.concatenate, zip(*(_gaps(tokens, tags, phrases, *s) for s in streams), strict=True)
+    )
     columns = [np.where(column >= 0, tokens.form[column], -1) for column in gap_tokens.T]
     examples, gap = distinct_rows(columns)
     gaps = join_forms(tokens.forms.str.to_lowercase(), [column[examples] for column in columns]).to_frame("text")
@@ -50,7 +52,9 @@ def find_links(
     one_token = ~joint_tags[:, 1:].any(axis=1)
     after_comma = one_token & (joint_tags[:, 0] == tag.COMMA)
     after_conjunction = one_token & (joint_tags[:, 0] == tag.CONJUNCTION)
-    after_conjunction |= (joint_tags[:, :2] == [tag.COMMA, tag.CONJUNCTION]).all(axis=1) & ~joint_tags[:, 2:].any(axis=1)
+    after_conjunction |= (joint_tags[:, :2] == [tag.COMMA, tag.CONJUNCTION]).all(axis=1) & ~joint_tags[:, 2:].any(
+        axis=1
+    )
     after_preposition = one_token & (joints[:, 0] >= 0) & tokens.among(language.prepositions)[joints[:, 0]]
 
     through = after_preposition[first]
@@ -65,7 +69,9 @@ def find_links(
     return links, gaps, _lists(after_comma, after_conjunction)
 
 
-def _gaps(tokens: Tokens, tags: Ints, phrases: Phrases, first: Ints, second: Ints, kept: Flags) -> tuple[Ints, Ints, Ints]:
+def _gaps(
+    tokens: Tokens, tags: Ints, phrases: Phrases, first: Ints, second: Ints, kept: Flags
+) -> tuple[Ints, Ints, Ints]:
     """The pairs that are close enough, and the kept tokens between each, padded with -1. A gap takes the determiner."""
     sentence = np.cumsum(tokens.opens_sentence)
     kept_before = np.concatenate([[0], np.cumsum(kept)])
@@ -78,7 +84,7 @@ def _gaps(tokens: Tokens, tags: Ints, phrases: Phrases, first: Ints, second: Int
 
 
 def _lists(after_comma: Flags, after_conjunction: Flags) -> pl.DataFrame:
-    """For each phrase, how many members of its list stand `earlier` and `later`, and whether a conjunction closes it."""
+    """For each phrase: how many of its list stand `earlier` and `later`, and whether a conjunction closes it."""
     continues = after_conjunction | (after_comma & ~np.roll(after_conjunction, 1))
     starts, number = np.flatnonzero(~continues), np.cumsum(~continues) - 1
     earlier = np.arange(len(number)) - starts[number]

@@ -17,7 +17,7 @@ from extraction.analysis.language import Language
 from extraction.errors import InputError
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
 
 
 def cache_folder() -> Path:
@@ -55,7 +55,7 @@ def has_vectors(language: Language) -> bool:
 
 
 @cache
-def load_pipeline(location: str) -> "spacy.Language":
+def load_pipeline(location: str) -> "Pipeline":
     import spacy
 
     try:
@@ -68,7 +68,9 @@ async def _download(specification: str, folder: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
-    found = await Gateway(folder.parent / "channel").query(["conda-forge"], ["noarch"], [specification], recursive=False)
+    found = await Gateway(folder.parent / "channel").query(
+        ["conda-forge"], ["noarch"], [specification], recursive=False
+    )
     record = max((record for records in found for record in records), key=lambda record: record.version)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         await download_and_extract(Client(), record.url, Path(scratch), record.sha256)

@@ -15,7 +15,6 @@ from extraction.arrays import Ints
 from extraction.tables import Tables
 
 
-
 @dataclass(frozen=True)
 class Analysis(Tables):
     #: A row for each distinct token: text, count.

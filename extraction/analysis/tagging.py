@@ -94,7 +94,7 @@ def _look_up(features: pl.Series, forms: pl.Series) -> dict[str, Ints]:
 
 @dataclass(frozen=True)
 class LinearTagger:
-    """`weights` is indexed by place in the window, feature and tag. `starts` is indexed by "opens a sentence" and tag."""
+    """`weights` is indexed by place in the window, feature and tag, and `starts` by "opens a sentence" and tag."""
 
     features: pl.Series
     tags: Ints

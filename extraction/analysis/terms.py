@@ -11,7 +11,19 @@ from extraction.analysis.lemmas import singular
 from extraction.analysis.shard import Analysis
 from extraction.arrays import Ints
 
-COUNTS = ["count", "whole", "plural", "name", "opening", "adjectival", "indefinite", "bare", "before_of", "bracketed", "quoted"]
+COUNTS = [
+    "count",
+    "whole",
+    "plural",
+    "name",
+    "opening",
+    "adjectival",
+    "indefinite",
+    "bare",
+    "before_of",
+    "bracketed",
+    "quoted",
+]
 # In a corpus of more tokens than this, a phrase that occurs once is not worth an editor's time.
 SMALL_CORPUS_TOKENS = 400_000
 MAX_TERM_CHARACTERS = 80
@@ -22,11 +34,13 @@ def key_of(text: pl.Expr) -> pl.Expr:
     return text.str.to_lowercase().str.replace_many(["’", "_"], ["'", " "])
 
 
-def merge_terms(analyses: Sequence[Path], known: pl.Series, decided: Collection[str], language: Language) -> tuple[pl.DataFrame, list[Ints]]:
+def merge_terms(
+    analyses: Sequence[Path], known: pl.Series, decided: Collection[str], language: Language
+) -> tuple[pl.DataFrame, list[Ints]]:
     """The terms, and for each shard the term that each of its spellings stands for, or -1.
 
-    A term has a key, a lemma as a dictionary would spell it, its other spellings, and the counts of its uses. `known` holds the keys of
-    the wordnet's nouns.
+    A term has a key, a lemma as a dictionary would spell it, its other spellings, and the counts of its uses.
+    `known` holds the keys of the wordnet's nouns.
     """
     tables = [Analysis.read(folder, "spellings") for folder in analyses]
     spellings = pl.concat(tables).group_by("text").agg(pl.all().sum())
@@ -36,15 +50,26 @@ def merge_terms(analyses: Sequence[Path], known: pl.Series, decided: Collection[
     forms = forms.group_by(word=key_of(pl.col("text"))).agg(pl.col("count").cast(pl.Int64).sum())
     least = 1 if forms["count"].sum() < SMALL_CORPUS_TOKENS else 2
     single = ~pl.col("key").str.contains(" ", literal=True)
-    spellings = spellings.filter((pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode()))
-    words = _merge_variants(spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key"), known, decided, language)
+    spellings = spellings.filter(
+        (pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode())
+    )
+    words = _merge_variants(
+        spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key"),
+        known,
+        decided,
+        language,
+    )
     variants = pl.col("lemma").filter(pl.col("key") != pl.col("main")).sort().str.join(", ")
     terms = words.group_by("main").agg(pl.col(COUNTS).sum(), variants=variants).rename({"main": "key"})
     terms = terms.join(words.select("key", "lemma"), on="key").sort("key")
     spellings = spellings.join(words.select("key", "main"), on="key").with_columns(key="main")
     terms = _add_word_counts(terms, spellings, forms)
-    numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select("text", pl.col("term").cast(pl.Int32))
-    found = pl.concat(table.select("text") for table in tables).join(numbers, on="text", how="left", maintain_order="left")
+    numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select(
+        "text", pl.col("term").cast(pl.Int32)
+    )
+    found = pl.concat(table.select("text") for table in tables).join(
+        numbers, on="text", how="left", maintain_order="left"
+    )
     return terms, np.split(found["term"].fill_null(-1).to_numpy(), np.cumsum([len(table) for table in tables])[:-1])
 
 
@@ -53,31 +78,43 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
     head_pattern = r"[^ -]+$" if language.head == "last" else r"^[^ ]+"
     spellings = spellings.with_columns(head=pl.col("text").str.extract(head_pattern, 0))
     is_name = (2 * pl.col("name") > pl.col("count")) & pl.col("head").str.contains(r"^\p{Lu}[^\p{Lu}]*$")
-    common = spellings.filter(~is_name).group_by(lower=pl.col("head").str.to_lowercase()).agg(pl.col("count", "plural").sum())
+    common = (
+        spellings.filter(~is_name)
+        .group_by(lower=pl.col("head").str.to_lowercase())
+        .agg(pl.col("count", "plural").sum())
+    )
     singulars = common.filter(2 * pl.col("plural") <= pl.col("count"))
     attested: dict[str, float] = dict(singulars.select("lower", "count").iter_rows())
     for key in known:
         attested[key] = attested.get(key, 0) + 2
     lemmas = {
-        form: lemma
+        form: other
         for form, count, plural in common.iter_rows()
-        if (lemma := singular(form, 2 * plural > count, attested, language)) != form
+        if (other := singular(form, 2 * plural > count, attested, language)) != form
     }
     heads = spellings["head"].unique()
     respelled = {head: _respell(head, lemmas[head.lower()]) for head in heads if head.lower() in lemmas}
+    # The plural of an acronym shows by its letter case: "CPUs", but not "campus".
+    respelled |= {head: head[:-1] for head in heads.filter(heads.str.contains(r"^\p{Lu}{2,}s$"))}
     lemma_head = pl.col("head").replace(respelled) if respelled else pl.col("head")
     if language.head == "last":
         lemma = pl.col("text").str.strip_suffix(pl.col("head")) + lemma_head
     else:
         rest = pl.col("text").str.strip_prefix(pl.col("head"))
-        lemma = lemma_head + pl.when(lemma_head != pl.col("head")).then(_agreeing(rest, spellings, language)).otherwise(rest)
+        lemma = lemma_head + pl.when(lemma_head != pl.col("head")).then(_agreeing(rest, spellings, language)).otherwise(
+            rest
+        )
     # "Beatles" and "AIDS" keep their s.
     unchanged = is_name | pl.col("head").str.contains(r"^\p{Lu}+$")
     # So do "pons" and "Maxwell's equations", if the wordnet has them like that and lacks the singular.
     listed = key_of(pl.col("text")).is_in(known.implode()) & ~key_of(lemma).is_in(known.implode())
     unchanged |= listed & ~pl.col("head").str.to_lowercase().is_in(list(language.irregular))
     lemma = pl.when(unchanged).then("text").otherwise(lemma)
-    return spellings.with_columns(lemma=lemma.str.replace_all("’", "'"), key=key_of(lemma), capitalised_name=is_name & (pl.col("opening") < pl.col("count")))
+    return spellings.with_columns(
+        lemma=lemma.str.replace_all("’", "'"),
+        key=key_of(lemma),
+        capitalised_name=is_name & (pl.col("opening") < pl.col("count")),
+    )
 
 
 def _agreeing(rest: pl.Expr, spellings: pl.DataFrame, language: Language) -> pl.Expr:
@@ -119,7 +156,9 @@ def _best_spelling(spellings: pl.DataFrame) -> pl.DataFrame:
     return tally.sort("votes", "lemma", descending=True).unique("key", keep="first").select("key", "lemma")
 
 
-def _merge_variants(words: pl.DataFrame, known: pl.Series, decided: Collection[str], language: Language) -> pl.DataFrame:
+def _merge_variants(
+    words: pl.DataFrame, known: pl.Series, decided: Collection[str], language: Language
+) -> pl.DataFrame:
     """Add `main`: the key under which a new word and its other spellings ("ice-cream", "ice cream") are one term.
 
     A spelling that the wordnet has stays apart, so that a new spelling of it can be proposed as a synonym.

@@ -18,7 +18,10 @@ def definitions(context: Context) -> list[Votes]:
 def reliability(language: Language) -> pl.Expr:
     """The chance that one row of `Evidence.matches` is right, judged by its fixed pattern and its shape."""
     precision = pl.col("fixed").replace_strict(
-        range(len(language.patterns)), [pattern.precision for pattern in language.patterns], default=0.2, return_dtype=pl.Float64
+        range(len(language.patterns)),
+        [pattern.precision for pattern in language.patterns],
+        default=0.2,
+        return_dtype=pl.Float64,
     )
     doubts = [
         (~pl.col("word_whole"), 0.35),
@@ -35,8 +38,10 @@ def _votes(name: str, context: Context, *, definitions: bool) -> Votes:
     numbers = [n for n, pattern in enumerate(context.language.patterns) if pattern.definition == definitions]
     matches = context.evidence.matches.filter(pl.col("fixed").is_in(numbers))
     # A second sentence with the same pattern adds less than the first did.
-    by_pattern = matches.with_columns(chance=reliability(context.language)).group_by("word", "other", "fixed").agg(
-        doubt=(1 - pl.col("chance").max()) ** pl.len().sqrt()
+    by_pattern = (
+        matches.with_columns(chance=reliability(context.language))
+        .group_by("word", "other", "fixed")
+        .agg(doubt=(1 - pl.col("chance").max()) ** pl.len().sqrt())
     )
     pairs = by_pattern.group_by("word", "other").agg(weight=(1 - pl.col("doubt").product()).round(5))
     return Votes(name, Role.HYPERNYM, context.weights(pairs), trust=1.0)

@@ -43,7 +43,13 @@ class Evidence(Tables):
     vectors: pl.DataFrame
 
 
-def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language, progress: Progress = quietly, decided: Collection[str] = ()) -> Evidence:
+def gather(
+    analyses: Mapping[int, Path],
+    taxonomy: Taxonomy,
+    language: Language,
+    progress: Progress = quietly,
+    decided: Collection[str] = (),
+) -> Evidence:
     """`analyses` maps a number for each shard, which citations will carry, to the folder of its `Analysis`.
 
     `decided` holds the keys of words that have decisions, which keep their spelling.
@@ -62,14 +68,24 @@ def gather(analyses: Mapping[int, Path], taxonomy: Taxonomy, language: Language,
     parts = over_shards(lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))), 0.4, 0.65)
     matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
     del parts
-    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(["word", "other"], keep="first", maintain_order=True)
+    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(
+        ["word", "other"], keep="first", maintain_order=True
+    )
     counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
     contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
     for start in range(0, len(shards), SHARDS_AT_ONCE):
-        counts = in_parallel(lambda shard: count_contexts(Mentions(*shard, language), counted), shards[start : start + SHARDS_AT_ONCE])
+        counts = in_parallel(
+            lambda shard: count_contexts(Mentions(*shard, language), counted), shards[start : start + SHARDS_AT_ONCE]
+        )
         contexts += sum(counts)
         progress(0.7 + 0.2 * start / len(shards))
-    return Evidence(_settle_capitals(terms, matches, vocabulary.is_name), matches, siblings, _best_usages(usages), corpus_vectors(contexts))
+    return Evidence(
+        _settle_capitals(terms, matches, vocabulary.is_name),
+        matches,
+        siblings,
+        _best_usages(usages),
+        corpus_vectors(contexts),
+    )
 
 
 def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:
@@ -79,14 +95,18 @@ def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags)
     pairs = pairs.with_columns(unsure=unsure.to_series().gather(pairs["word"]), name=is_name[pairs["word"].to_numpy()])
     fellows = pairs.with_columns(names=pl.col("name").filter(~pl.col("unsure")).mean().over("other")).filter("unsure")
     common = fellows.group_by("word").agg(pl.col("names").mean()).filter(pl.col("names") < MOST_NAMES)["word"]
-    return terms.with_columns(lemma=pl.when(pl.int_range(pl.len(), dtype=pl.Int32).is_in(common.implode())).then("key").otherwise("lemma"))
+    return terms.with_columns(
+        lemma=pl.when(pl.int_range(pl.len(), dtype=pl.Int32).is_in(common.implode())).then("key").otherwise("lemma")
+    )
 
 
 def _listed_together(mentions: Mentions) -> pl.DataFrame:
     """Pairs from lists such as "A, B and C". A term that is only part of its phrase counts for less."""
     size = mentions["earlier"] + mentions["later"] + 1
     first, distance = spread(np.minimum(mentions["later"], LIST_REACH) * (mentions["closed"] | (size > 3)))
-    pairs = mentions.cite(first, first + distance + 1, size=size[first]).filter(pl.col("word_whole") | pl.col("other_whole"))
+    pairs = mentions.cite(first, first + distance + 1, size=size[first]).filter(
+        pl.col("word_whole") | pl.col("other_whole")
+    )
     # Two phrases around "and" often belong to different clauses.
     weight = pl.when(pl.col("word_whole") & pl.col("other_whole")).then(1.0).otherwise(0.3)
     weight *= pl.when(pl.col("size") > 2).then(1.0).otherwise(0.7)

@@ -13,7 +13,9 @@ MAX_GLOSSES = 40
 def gloss_mentions(context: Context) -> list[Votes]:
     vocabulary = context.vocabulary
     synsets = vocabulary.taxonomy.synsets.with_row_index("synset")
-    tokens = synsets.select("synset", token=key_of(pl.col("gloss")).str.extract_all(r"[\w'-]+|[^\w\s]")).explode("token")
+    tokens = synsets.select("synset", token=key_of(pl.col("gloss")).str.extract_all(r"[\w'-]+|[^\w\s]")).explode(
+        "token"
+    )
     tokens = tokens.drop_nulls().with_columns(place=pl.col("synset").cum_count() - pl.col("synset").rank("min"))
     keys = vocabulary.words.select("key").with_row_index("word").filter(context.wanted)
     plurals = keys.with_columns(pl.col("key") + "s")

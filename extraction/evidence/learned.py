@@ -45,7 +45,11 @@ def learned_patterns(context: Context) -> list[Votes]:
             votes.append(Votes(name, role, context.weights(likely), trust))
             if role is Role.HYPERNYM:
                 # A word's hyponyms stand below its parent too.
-                votes.append(Votes("hyponyms", Role.NEIGHBOUR, context.weights(likely.rename({"word": "other", "other": "word"}))))
+                votes.append(
+                    Votes(
+                        "hyponyms", Role.NEIGHBOUR, context.weights(likely.rename({"word": "other", "other": "word"}))
+                    )
+                )
     return votes
 
 
@@ -75,6 +79,8 @@ def _out_of_fold(features: Matrix, labels: Flags, labelled: Flags, folds: Ints) 
         train = labelled & (folds != fold)
         if min(labels[train].sum(), (~labels[train]).sum()) < LEAST_EXAMPLES:
             return None
-        model = LogisticRegression(C=0.3, solver="liblinear", tol=1e-2, random_state=0).fit(features[train], labels[train])
+        model = LogisticRegression(C=0.3, solver="liblinear", tol=1e-2, random_state=0).fit(
+            features[train], labels[train]
+        )
         probabilities[folds == fold] = model.predict_proba(features[folds == fold])[:, 1]
     return probabilities

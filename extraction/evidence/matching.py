@@ -53,7 +53,7 @@ def promising_patterns(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
     chosen = []
     for relation in ("hypernym", "synonym"):
         hits = tally.select(*PATTERN, relation).explode(relation).drop_nulls()
-        chance = len(hits) / max(1, totals["pairs"].sum())
+        chance = len(hits) / max(1, int(totals["pairs"].sum()))
         found = hits.group_by(PATTERN).agg(distinct=pl.col(relation).n_unique(), hits=pl.len()).join(totals, on=PATTERN)
         cautious = (pl.col("hits") - pl.col("hits").sqrt()) / pl.col("pairs")
         chosen.append(found.filter(pl.col("distinct") >= LEAST_PAIRS, cautious >= LEAST_LIFT * chance).select(PATTERN))
@@ -67,7 +67,9 @@ def find_matches(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     word, other, other_first = (links[column].to_numpy() for column in ("word", "other", "other_first"))
     # "X such as A, B and C" runs on if a conjunction closes the list. "A, B and other Xs" runs back if X is plural.
     members = np.where(
-        other_first, mentions["later"][word] * mentions["closed"][word], mentions["earlier"][word] * mentions["plural"][other]
+        other_first,
+        mentions["later"][word] * mentions["closed"][word],
+        mentions["earlier"][word] * mentions["plural"][other],
     )
     members[np.abs(word - other) <= np.where(other_first, mentions["earlier"][word], mentions["later"][word])] = 0
     link, distance = spread(1 + np.minimum(members, MAX_LIST_MEMBERS))
@@ -110,5 +112,7 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
         ).then(pl.lit(number, pl.Int16))
         for number, pattern in enumerate(patterns)
     ]
-    links = links.with_columns(fixed=pl.coalesce(*holds, pl.lit(None, pl.Int16))).join(learned, on=PATTERN, how="left", maintain_order="left")
+    links = links.with_columns(fixed=pl.coalesce(*holds, pl.lit(None, pl.Int16))).join(
+        learned, on=PATTERN, how="left", maintain_order="left"
+    )
     return links.filter(pl.col("fixed").is_not_null() | pl.col("learned"))

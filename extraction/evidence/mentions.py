@@ -9,7 +9,7 @@ import polars as pl
 from extraction.analysis.language import Language
 from extraction.analysis.phrases import TERM_COLUMNS
 from extraction.analysis.shard import Analysis
-from extraction.arrays import Flags, Ints
+from extraction.arrays import Flags, Floats, Ints
 
 
 class Mentions:
@@ -52,9 +52,13 @@ class Mentions:
             }
         )
 
-    def cite(self, words: Ints, others: Ints | None = None, **columns: Ints | Flags | pl.Series) -> pl.DataFrame:
+    def cite(
+        self, words: Ints, others: Ints | None = None, **columns: Ints | Floats | Flags | pl.Series
+    ) -> pl.DataFrame:
         """A row, with a citation, for each term of phrase words[i] with each term of phrase others[i]."""
-        table = self.phrases.select("line", "start", "end")[words].with_columns(shard=pl.lit(self.shard, pl.Int32), **columns)
+        table = self.phrases.select("line", "start", "end")[words].with_columns(
+            shard=pl.lit(self.shard, pl.Int32), **columns
+        )
         sides = self.side("word", words)
         if others is None:
             sides = sides.with_columns(other_start=pl.lit(0, pl.Int32), other_end=pl.lit(0, pl.Int32))

@@ -27,7 +27,9 @@ METHODS = {
     "suffix": Method("Heads and suffixes: “rye bread”", "morphology:morphology"),
     "glosses": Method("Glosses that use the word", "glosses:gloss_mentions"),
     "corpus-vectors": Method("Known words that occur in like contexts", "neighbours:by_corpus_vectors"),
-    "pipeline-vectors": Method("Known words with like vectors, if the spaCy pipeline has any", "neighbours:by_pipeline_vectors"),
+    "pipeline-vectors": Method(
+        "Known words with like vectors, if the spaCy pipeline has any", "neighbours:by_pipeline_vectors"
+    ),
     "encoder": Method("Known words and glosses of like meaning, by a pretrained encoder", "neighbours:by_encoder"),
 }
 

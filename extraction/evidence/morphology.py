@@ -27,7 +27,9 @@ def longest_known_suffix(context: Context) -> Matrix:
     """The longest known word that a single word ends in, after a prefix of at least three characters."""
     words = _wanted(context).filter(~pl.col("key").str.contains("[ -]"))
     suffixes = pl.concat(
-        words.filter(pl.col("key").str.len_chars() >= LEAST_PREFIX + length).select("word", part=pl.col("key").str.tail(length))
+        words.filter(pl.col("key").str.len_chars() >= LEAST_PREFIX + length).select(
+            "word", part=pl.col("key").str.tail(length)
+        )
         for length in range(MAX_SUFFIX, LEAST_SUFFIX - 1, -1)
     )
     longest = _look_up(context, suffixes).filter("known").unique("word", keep="first", maintain_order=True)
@@ -36,7 +38,7 @@ def longest_known_suffix(context: Context) -> Matrix:
 
 
 def _part(context: Context, *, head: bool) -> Matrix:
-    """The longest known run of words at the head's end of a term, or at its other end, and more weakly the shorter ones."""
+    """The longest known run of words at the head's end of a term, or its other end, and weakly the shorter ones."""
     from_end = head == (context.language.head == "last")
     words = _wanted(context).filter(pl.col("key").str.contains("[ -]"))
     patterns = [rf"^(?:[^ -]+[ -]){{{n}}}(.+)$" if from_end else rf"^(.+)(?:[ -][^ -]+){{{n}}}$" for n in (1, 2, 3)]
@@ -48,7 +50,9 @@ def _part(context: Context, *, head: bool) -> Matrix:
 
 def _lookalikes(context: Context, spelling: pl.Expr) -> Matrix:
     """The known words that come just before and after each word in alphabetical order, by how much they share."""
-    spellings = context.vocabulary.words.select(spelling.cast(pl.Binary)).to_series().to_numpy().astype(f"S{COMPARED_BYTES}")
+    spellings = (
+        context.vocabulary.words.select(spelling.cast(pl.Binary)).to_series().to_numpy().astype(f"S{COMPARED_BYTES}")
+    )
     known = np.flatnonzero(context.vocabulary.known)
     known = known[np.argsort(spellings[known], kind="stable")]
     words = np.flatnonzero(context.wanted)

@@ -52,13 +52,19 @@ def by_encoder(context: Context) -> list[Votes]:
         return []
     others = np.flatnonzero((context.wanted | vocabulary.known) & ~vocabulary.established)
     keys = vocabulary.words["key"].gather(others)
-    vectors = context.memo.rows("encoder vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress))
-    words = np.concatenate([wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others])
+    vectors = context.memo.rows(
+        "encoder vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress)
+    )
+    words = np.concatenate(
+        [wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others]
+    )
     space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), wordnet.glosses)
     asked = np.flatnonzero(context.wanted)
     found = _search("nearest glosses", context, space, asked, wordnet.glosses)
     shape = (len(vocabulary), len(vocabulary.taxonomy))
-    by_gloss = matrix(np.repeat(asked, found[0].shape[1]), found[0].ravel(), np.maximum(found[1].ravel(), 0) ** 5, shape)
+    by_gloss = matrix(
+        np.repeat(asked, found[0].shape[1]), found[0].ravel(), np.maximum(found[1].ravel(), 0) ** 5, shape
+    )
     return [_neighbours("encoder", context, space, power=6), Votes("gloss", Role.NEIGHBOUR, by_gloss, for_synsets=True)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from extraction.arrays import cells, row_numbers
+from extraction.arrays import cells, matrix, row_numbers
 from extraction.evidence.fixed import reliability
 from extraction.evidence.votes import Context, Role, Votes
 from extraction.ranking.targets import Targets
@@ -25,7 +25,8 @@ def explain(proposals: pl.DataFrame, votes: Sequence[Votes], targets: Targets, c
     A reason is {"vote", "direct", "words"}: the method found `words`, which are the target's own if `direct`.
     """
     numbered = proposals.with_row_index("proposal")
-    witnesses = pl.concat(_witnesses(numbered, vote, targets) for vote in votes)
+    silence = Votes("", Role.NEIGHBOUR, matrix([], [], 1, (len(context.vocabulary),) * 2))
+    witnesses = pl.concat(_witnesses(numbered, vote, targets) for vote in votes or [silence])
     witnesses = witnesses.sort("proposal", "weight", "other", "vote", descending=[False, True, False, False])
     citations = _citations(numbered, witnesses, context)
     lemmas = context.vocabulary.words["lemma"]
@@ -37,10 +38,16 @@ def explain(proposals: pl.DataFrame, votes: Sequence[Votes], targets: Targets, c
         .agg(reasons=pl.struct("vote", "direct", "words").struct.json_encode().str.join(","))
     )
     naming = [vote.name for vote in votes if vote.role is not Role.NEIGHBOUR]
-    named_as = witnesses.filter("direct", pl.col("vote").is_in(naming)).unique("proposal", keep="first").select("proposal", named_as="other")
+    named_as = (
+        witnesses.filter("direct", pl.col("vote").is_in(naming))
+        .unique("proposal", keep="first")
+        .select("proposal", named_as="other")
+    )
     for table in (reasons, citations, named_as):
         numbered = numbered.join(table, on="proposal", how="left", maintain_order="left")
-    return numbered.with_columns(pl.format("[{}]", pl.col(name).fill_null("")).alias(name) for name in ("reasons", "citations")).drop("proposal")
+    return numbered.with_columns(
+        pl.format("[{}]", pl.col(name).fill_null("")).alias(name) for name in ("reasons", "citations")
+    ).drop("proposal")
 
 
 def _witnesses(proposals: pl.DataFrame, vote: Votes, targets: Targets) -> pl.DataFrame:
@@ -60,7 +67,14 @@ def _witnesses(proposals: pl.DataFrame, vote: Votes, targets: Targets) -> pl.Dat
     else:
         direct = cells(targets.senses, other, target) > 0
         related = cells(targets.above_words, other, target) > 0
-    table = pl.DataFrame({"proposal": proposal.astype(np.uint32), "other": other.astype(np.int32), "weight": found.data, "direct": direct})
+    table = pl.DataFrame(
+        {
+            "proposal": proposal.astype(np.uint32),
+            "other": other.astype(np.int32),
+            "weight": found.data,
+            "direct": direct,
+        }
+    )
     return table.filter(direct | related).with_columns(vote=pl.lit(vote.name))
 
 
@@ -75,17 +89,28 @@ def _citations(proposals: pl.DataFrame, witnesses: pl.DataFrame, context: Contex
     matches = evidence.matches.with_columns(merit=reliability(context.language) - length)
     matches = matches.filter(pl.col("merit").rank("ordinal", descending=True).over("word", "other") <= MAX_SENTENCES)
     patterns = matches.join(stated.select("proposal", "word", "other", "direct").unique(), on=["word", "other"])
-    patterns = patterns.with_columns(merit=pl.col("merit") + 2 + pl.col("direct") / 2, kind=pl.when("direct").then(pl.lit("states")).otherwise(pl.lit("supports")))
+    patterns = patterns.with_columns(
+        merit=pl.col("merit") + 2 + pl.col("direct") / 2,
+        kind=pl.when("direct").then(pl.lit("states")).otherwise(pl.lit("supports")),
+    )
 
-    listed = pairs.filter(pl.col("vote") == "siblings").filter(pl.col("weight").rank("ordinal", descending=True).over("proposal") <= MAX_LIST_SENTENCES)
+    listed = pairs.filter(pl.col("vote") == "siblings").filter(
+        pl.col("weight").rank("ordinal", descending=True).over("proposal") <= MAX_LIST_SENTENCES
+    )
     ends = [(f"word{end}", f"other{end}") for end in ("", "_start", "_end")]
     siblings = evidence.siblings.drop("weight")
     siblings = pl.concat([siblings, siblings.rename(dict(ends) | {b: a for a, b in ends})], how="diagonal")
-    lists = siblings.join(listed, on=["word", "other"]).with_columns(merit=1 + pl.col("weight").tanh() / 2 - length, kind=pl.lit("lists"))
+    lists = siblings.join(listed, on=["word", "other"]).with_columns(
+        merit=1 + pl.col("weight").tanh() / 2 - length, kind=pl.lit("lists")
+    )
 
-    uses = evidence.usages.join(proposals.select("proposal", "word"), on="word").with_columns(merit=-pl.col("flaw").cast(pl.Float64), kind=pl.lit("uses"))
+    uses = evidence.usages.join(proposals.select("proposal", "word"), on="word").with_columns(
+        merit=-pl.col("flaw").cast(pl.Float64), kind=pl.lit("uses")
+    )
     cited = pl.concat(table.select(columns) for table in (patterns, lists, uses))
-    cited = cited.sort("proposal", "merit", "shard", "word_start", "other_start", descending=[False, True, False, False, False])
+    cited = cited.sort(
+        "proposal", "merit", "shard", "word_start", "other_start", descending=[False, True, False, False, False]
+    )
     cited = cited.unique(["proposal", "shard", "start"], keep="first", maintain_order=True)
     limit = pl.when(pl.col("kind") == "uses").then(ENOUGH_SENTENCES).otherwise(MAX_SENTENCES)
     cited = cited.filter(pl.int_range(pl.len()).over("proposal") < limit)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Floats, Ints, Matrix, cells, row_numbers, shares, strongest
+from extraction.arrays import Floats, Ints, Matrix, cells, row_maxima, row_numbers, shares, strongest, sums
 from extraction.evidence.votes import Role, Votes
 from extraction.ranking.likeness import Likeness
 from extraction.ranking.targets import Targets
@@ -19,7 +19,9 @@ NOMINATION = {Role.HYPERNYM: (1.0, 0.05, 0.0, 7), Role.SYNONYM: (1.0, 0.3, 0.0, 
 MAX_TARGETS = 28
 
 
-def describe_pairs(words: Ints, votes: Sequence[Votes], likenesses: Sequence[Likeness], targets: Targets, decided: Matrix) -> pl.DataFrame:
+def describe_pairs(
+    words: Ints, votes: Sequence[Votes], likenesses: Sequence[Likeness], targets: Targets, decided: Matrix
+) -> pl.DataFrame:
     """A row for each word's likeliest targets and those `decided`: `word`, `target`, `prior` and the features."""
     for_synsets = [_for_synsets(vote, words, targets) for vote in votes]
     for_parents = [direct @ targets.parents for direct in for_synsets]
@@ -31,7 +33,7 @@ def describe_pairs(words: Ints, votes: Sequence[Votes], likenesses: Sequence[Lik
     pair, ancestor = row_numbers(ancestry), ancestry.indices
 
     def summed_over_ancestors(source: Matrix, weights: Floats | float) -> Floats:
-        return np.bincount(pair, cells(source, row[pair], ancestor) * weights, len(row))
+        return sums(pair, cells(source, row[pair], ancestor) * weights, len(row))
 
     columns = {"nomination": chosen.data, **_target_features(words, row, target, targets)}
     doubt = np.ones(len(row))
@@ -48,7 +50,9 @@ def describe_pairs(words: Ints, votes: Sequence[Votes], likenesses: Sequence[Lik
             # Where all of a word's neighbours have one parent, and there are several, it is likely the word's too.
             strength = child / (total + 0.5)
         else:
-            own["above"] = summed_over_ancestors(direct, targets.specificity[ancestor]) - at * targets.specificity[target]
+            own["above"] = (
+                summed_over_ancestors(direct, targets.specificity[ancestor]) - at * targets.specificity[target]
+            )
             strength = at
         if vote.role is not Role.SYNONYM and not vote.for_synsets:
             own["any sense"] = cells(vote.weights[words] @ targets.senses, row, target)
@@ -70,7 +74,9 @@ def _for_synsets(vote: Votes, words: Ints, targets: Targets) -> Matrix:
     return weights - weights.multiply(targets.sole_senses[words])
 
 
-def _nominate(words: Ints, votes: Sequence[Votes], reach: Sequence[tuple[Matrix, Matrix, Matrix]], targets: Targets) -> Matrix:
+def _nominate(
+    words: Ints, votes: Sequence[Votes], reach: Sequence[tuple[Matrix, Matrix, Matrix]], targets: Targets
+) -> Matrix:
     """A row for each word, with a value at each target that is worth a closer look."""
     usable = (targets.named * np.sqrt(targets.specificity)).astype(np.float32)
     own = targets.sole_senses[words]
@@ -83,7 +89,7 @@ def _nominate(words: Ints, votes: Sequence[Votes], reach: Sequence[tuple[Matrix,
         support.eliminate_zeros()
         best = strongest(support, count)
         # Weak evidence counts for less, but many votes of one kind don't drown out the other kinds.
-        best.data /= (best.max(axis=1).toarray().ravel() + 0.3)[row_numbers(best)]
+        best.data /= (row_maxima(best) + 0.3)[row_numbers(best)]
         nominations = nominations + best
     return strongest(nominations, MAX_TARGETS)
 
@@ -111,6 +117,9 @@ def _shape(words: pl.DataFrame) -> dict[str, Floats]:
     shape = words.select(
         tokens=pl.col("key").str.count_matches("[ -]"),
         letters=pl.col("key").str.len_chars(),
-        **{f"share {name}": pl.col(name) / pl.col("count").clip(1) for name in ("plural", "adjectival", "indefinite", "bare", "name")},
+        **{
+            f"share {name}": pl.col(name) / pl.col("count").clip(1)
+            for name in ("plural", "adjectival", "indefinite", "bare", "name")
+        },
     )
     return {column.name: column.to_numpy() for column in shape}

@@ -38,7 +38,9 @@ class Block:
         return cls(matrix(kinds, kinds, 1, (len(kinds) + 1,) * 2), codes, weight)
 
 
-def apply_feedback(proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets) -> pl.DataFrame:
+def apply_feedback(
+    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets
+) -> pl.DataFrame:
     """Correct `probability` and `term`, and add `chance` and `score`. `outcome` is null for an undecided proposal."""
     proposals = proposals.with_columns(wanted=1.0)
     if not proposals["outcome"].is_null().all():
@@ -46,13 +48,17 @@ def apply_feedback(proposals: pl.DataFrame, term_features: Floats, spaces: Seque
     return proposals.with_columns(chance=pl.col("probability") * pl.col("term") * pl.col("wanted"), score=score())
 
 
-def _corrected(proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets) -> pl.DataFrame:
+def _corrected(
+    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets
+) -> pl.DataFrame:
     words, word = np.unique(proposals["word"].to_numpy(), return_inverse=True)
     target, each = proposals["target"].to_numpy(), np.arange(len(proposals))
     keys = targets.vocabulary.words["key"].gather(words[word])
     kind = Block.one_hot(proposals["queue"] + proposals["relation"])
     branch = Block(targets.lineage.multiply(0.3 + 0.5 * targets.specificity).tocsr(), target)
-    evidence = Block(proposals.select(pl.col("^.* (at|child share|like members)$", "prior").clip(0, 1)).to_numpy(), each)
+    evidence = Block(
+        proposals.select(pl.col("^.* (at|child share|like members)$", "prior").clip(0, 1)).to_numpy(), each
+    )
     level = Block(proposals.select(pl.col("descendants") / 4, pl.col("target frequency") / 6).to_numpy(), each)
     shape = Block(np.clip(term_features[words], -3, 3).astype(np.float32), word, 0.3)
     parts = [Block.one_hot(keys.str.extract(pattern)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
@@ -69,9 +75,16 @@ def _corrected(proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[
     true = answer(proposals["probability"].to_numpy(), [evidence, level, branch, shape], accepted, were(Reason.WRONG))
     placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], accepted, misplaced)
     # To judge the relation is to grant that the word is a term.
-    term = answer(proposals["term"].to_numpy(), [shape, *parts], accepted | misplaced | were(Reason.WRONG), were(Reason.NOT_A_TERM))
+    term = answer(
+        proposals["term"].to_numpy(),
+        [shape, *parts],
+        accepted | misplaced | were(Reason.WRONG),
+        were(Reason.NOT_A_TERM),
+    )
     wanted = answer(USUALLY, [branch, branch, *parts, *meanings], accepted, were(Reason.OUT_OF_SCOPE))
-    return proposals.with_columns(probability=true * np.minimum(placed / USUALLY, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1))
+    return proposals.with_columns(
+        probability=true * np.minimum(placed / USUALLY, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1)
+    )
 
 
 def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, folds: Ints) -> Floats:
@@ -83,16 +96,22 @@ def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, fol
     if not len(rows):
         return chances
     start = logit(np.clip(chances.astype(np.float64), 0.002, 0.998))
-    examples = sparse.hstack([sparse.csr_array(block.table[block.rows[rows]]) * block.weight for block in blocks], format="csr")
+    examples = sparse.hstack(
+        [sparse.csr_array(block.table[block.rows[rows]]) * block.weight for block in blocks], format="csr"
+    )
     used = np.unique(examples.indices)
     weights = np.zeros(examples.shape[1], dtype=np.float32)
     examples, answers = examples[:, used], yes[rows]
     weights[used] = _fit(examples, start[rows], answers)
     by_block = np.split(weights, np.cumsum([block.table.shape[1] for block in blocks])[:-1])
-    odds = start + sum(block.weight * (block.table @ part)[block.rows] for block, part in zip(blocks, by_block, strict=True))
+    odds = start + sum(
+        block.weight * (block.table @ part)[block.rows] for block, part in zip(blocks, by_block, strict=True)
+    )
     for fold in range(FOLDS):
         held = folds[rows] == fold
-        odds[rows[held]] = start[rows[held]] + examples[held] @ _fit(examples[~held], start[rows[~held]], answers[~held])
+        odds[rows[held]] = start[rows[held]] + examples[held] @ _fit(
+            examples[~held], start[rows[~held]], answers[~held]
+        )
     return np.asarray(expit(odds))
 
 

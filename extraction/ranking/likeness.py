@@ -32,7 +32,9 @@ class Likeness:
             dot = _dots(vectors, self._sums[part][target])
             square = self._squares[part][target] - 2 * own * dot + own**2
             cosines[part] = np.where(square > 2e-3, (dot - own) / np.sqrt(np.maximum(square, 2e-3)), 0)
-        table = pl.DataFrame({f"{self._name} like {part}": values.astype(np.float32) for part, values in cosines.items()})
+        table = pl.DataFrame(
+            {f"{self._name} like {part}": values.astype(np.float32) for part, values in cosines.items()}
+        )
         return table.with_columns((pl.all().max().over(pl.lit(row)) - pl.all()).name.suffix(" shortfall"))
 
 

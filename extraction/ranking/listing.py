@@ -18,7 +18,9 @@ def with_orders(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
     # A decision teaches most where it could go either way, and many undecided proposals share its target and few
     # decided ones do. A second card for one target teaches less than the first.
     lesson = chance * (1 - chance) * pl.len().over("target").log1p() * is_best
-    asked_before = pl.col("outcome").count().over("target") + pl.col("lesson").rank("ordinal", descending=True).over("target")
+    asked_before = pl.col("outcome").count().over("target") + pl.col("lesson").rank("ordinal", descending=True).over(
+        "target"
+    )
     proposals = proposals.with_columns(lesson=lesson, walk=_walk(targets)[proposals["target"].to_numpy()])
     tier = (~is_best).cast(pl.Int64) * 2 + (chance < LIKELY)
     return proposals.select(

@@ -27,7 +27,9 @@ class Network:
     biases: list[Floats]
 
     @classmethod
-    def fit(cls, features: Floats, labels: Ints, importance: Floats, layers: tuple[int, ...], progress: Progress = quietly) -> Self:
+    def fit(
+        cls, features: Floats, labels: Ints, importance: Floats, layers: tuple[int, ...], progress: Progress = quietly
+    ) -> Self:
         """The last of `layers` is the number of classes."""
         from sklearn.neural_network import MLPClassifier
 
@@ -42,7 +44,12 @@ class Network:
             vars(model).pop("_optimizer", None)
             order = random.permutation(np.tile(np.arange(len(labels)), repeats))
             for rows in np.array_split(order, 1 + len(order) // CHUNK_ROWS):
-                model.partial_fit((_roots(features[rows]) - mean) / spread, labels[rows], importance[rows].astype(np.float32), classes=np.arange(layers[-1]))
+                model.partial_fit(
+                    (_roots(features[rows]) - mean) / spread,
+                    labels[rows],
+                    importance[rows].astype(np.float32),
+                    classes=np.arange(layers[-1]),
+                )
             progress((epoch + 1) / len(SCHEDULE))
         weights, biases = list(model.coefs_), list(model.intercepts_)
         # The scaling goes into the first layer.

@@ -76,15 +76,19 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
     studies.clear()
     ranker = Ranker(ranker.first, ranker.first and Pass.train(examples, between(progress, 0.62, 0.7)))
     del examples
-    rest = _each(lambda words: job.place(words, ranker), _blocks(job.context.wanted & ~studied), between(progress, 0.7, 0.92))
+    rest = _each(
+        lambda words: job.place(words, ranker), _blocks(job.context.wanted & ~studied), between(progress, 0.7, 0.92)
+    )
     candidates = job.finish(worth_showing(job.weigh(pl.concat([job.propose(pairs, ranker), *rest]))))
     return Ranked(candidates, ranker, job.context.notices)
 
 
 def suggest(material: Material, ranker: Ranker, words: Sequence[str], progress: Progress = quietly) -> Ranked:
-    """Candidates for any words, whether or not the corpus or the wordnet has them, by a ranker that is already trained."""
+    """Candidates for any words, whether or not the corpus or the wordnet has them, by a trained ranker."""
     job = _Job(material, words, between(progress, 0, 0.8))
-    proposals = job.weigh(pl.concat(_each(lambda block: job.place(block, ranker), _blocks(job.context.wanted), between(progress, 0.8, 1))))
+    proposals = job.weigh(
+        pl.concat(_each(lambda block: job.place(block, ranker), _blocks(job.context.wanted), between(progress, 0.8, 1)))
+    )
     proposals = proposals.filter(job.asked[proposals["word"].to_numpy()], pl.col("outcome").is_null())
     return Ranked(job.finish(proposals), ranker, job.context.notices)
 
@@ -94,14 +98,26 @@ class _Job:
 
     def __init__(self, material: Material, words: Sequence[str] | None, progress: Progress) -> None:
         evidence, memo = material.evidence, Memo(material.memo_folder)
-        self.vocabulary = vocabulary = Vocabulary(evidence.terms, Taxonomy(material.index, material.additions), words or ())
+        self.vocabulary = vocabulary = Vocabulary(
+            evidence.terms, Taxonomy(material.index, material.additions), words or ()
+        )
         self.verdicts = Verdicts(material.additions, material.rejections, vocabulary)
         self.asked = vocabulary.words["key"].is_in([word_key(word) for word in words or ()]).to_numpy()
         self._weigh_terms(material, memo)
         progress(0.15)
         wanted = shortlist(evidence, vocabulary, self.term) if words is None else self.asked
         wanted = wanted | self.verdicts.words()
-        self.context = Context(evidence, vocabulary, material.language, wanted, self.verdicts.wrong, memo, material.vector_cache, quietly, [])
+        self.context = Context(
+            evidence,
+            vocabulary,
+            material.language,
+            wanted,
+            self.verdicts.wrong,
+            memo,
+            material.vector_cache,
+            quietly,
+            [],
+        )
         self.votes: list[Votes] = []
         methods = choose_methods(material.methods)
         for place, name in enumerate(methods):
@@ -135,18 +151,24 @@ class _Job:
     def examples(self, pairs: pl.DataFrame) -> pl.DataFrame:
         word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
         known = self.vocabulary.known[word]
-        grades, spoken = self.verdicts.regrade(pairs, grade(word, target, self.targets), known, self.targets, self.decided)
+        grades, spoken = self.verdicts.regrade(
+            pairs, grade(word, target, self.targets), known, self.targets, self.decided
+        )
         return as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
 
     def finalists(self, words: Ints, ranker: Ranker) -> pl.DataFrame:
         pairs = self.describe(words)
-        return ranker.finalists(pairs, self.targets, cells(self._forced, pairs["word"].to_numpy(), pairs["target"].to_numpy()) > 0)
+        return ranker.finalists(
+            pairs, self.targets, cells(self._forced, pairs["word"].to_numpy(), pairs["target"].to_numpy()) > 0
+        )
 
     def study(self, words: Ints, ranker: Ranker) -> tuple[pl.DataFrame, pl.DataFrame]:
         """For words that are known or decided: the examples that they give, and their pairs that may be proposed."""
         pairs = self.finalists(words, ranker)
         word = pairs["word"].to_numpy()
-        return self.examples(pairs), pairs.filter(~self.vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word])
+        return self.examples(pairs), pairs.filter(
+            ~self.vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word]
+        )
 
     def propose(self, finalists: pl.DataFrame, ranker: Ranker) -> pl.DataFrame:
         return propose(finalists, ranker.chances(finalists, self.targets), self.targets, self.decided, self.asked)
@@ -157,13 +179,19 @@ class _Job:
     def weigh(self, proposals: pl.DataFrame) -> pl.DataFrame:
         """Add what is known of each term, and what the decisions teach."""
         targets = self.targets
-        target_term = np.append(np.ones(targets.synset_count), self.term[targets.new_words])[proposals["target"].to_numpy()]
-        proposals = proposals.with_columns(term=self.term[proposals["word"].to_numpy()], probability=pl.col("probability") * target_term)
+        target_term = np.append(np.ones(targets.synset_count), self.term[targets.new_words])[
+            proposals["target"].to_numpy()
+        ]
+        proposals = proposals.with_columns(
+            term=self.term[proposals["word"].to_numpy()], probability=pl.col("probability") * target_term
+        )
         spaces = [vote.space for vote in self.votes if vote.space]
         return apply_feedback(proposals, self.term_features, spaces, targets)
 
     def finish(self, proposals: pl.DataFrame) -> pl.DataFrame:
-        return as_candidates(explain(with_orders(proposals, self.targets), self.votes, self.targets, self.context), self.targets)
+        return as_candidates(
+            explain(with_orders(proposals, self.targets), self.votes, self.targets, self.context), self.targets
+        )
 
 
 def _each(work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:

@@ -21,13 +21,17 @@ LINK_DISCOUNT = 0.6
 LEAST_STATEMENT = 0.4
 
 
-def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.DataFrame, asked: Flags) -> pl.DataFrame:
+def propose(
+    pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.DataFrame, asked: Flags
+) -> pl.DataFrame:
     """Each word's best proposals, and those `decided`. A word that was `asked` about gets some, however weak."""
     vocabulary = targets.vocabulary
     word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
     is_name, is_link = vocabulary.is_name[word], vocabulary.established[word]
     is_class = ~targets.instance[target]
-    kept = pairs.select("word", "target", "descendants", "target frequency", "prior", "^.* (at|child share|like members)$")
+    kept = pairs.select(
+        "word", "target", "descendants", "target frequency", "prior", "^.* (at|child share|like members)$"
+    )
     below = kept.with_columns(
         queue=np.select([is_link, is_name], [Queue.LINKS.value, Queue.NAMES.value], Queue.WORDS.value),
         relation=np.where(is_name, Relation.INSTANCE.value, Relation.HYPERNYM.value),
@@ -42,9 +46,13 @@ def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.
         exact=chances[:, Grade.SYNONYM],
         allowed=is_class & ~vocabulary.known[word] & ~is_name,
     )
-    proposals = pl.concat([below, beside]).join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
+    proposals = pl.concat([below, beside]).join(
+        decided, on=["word", "target", "relation"], how="left", maintain_order="left"
+    )
     least = np.where((asked & ~vocabulary.established)[proposals["word"].to_numpy()], 1e-4, LEAST_PROBABILITY)
-    proposals = proposals.with_columns(pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= least))
+    proposals = proposals.with_columns(
+        pl.col("allowed") & pl.col("outcome").is_null() & (pl.col("probability") >= least)
+    )
     place = pl.when("allowed").then(_worth()).rank("ordinal", descending=True).over("word")
     return proposals.filter((place <= PROPOSALS_PER_WORD) | pl.col("outcome").is_not_null()).drop("allowed")
 

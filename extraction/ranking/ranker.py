@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_numbers
+from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_maxima, row_numbers
 from extraction.files import replacing
 from extraction.progress import Progress
 from extraction.ranking.labels import Grade
@@ -30,7 +30,7 @@ NEW_TARGET_DISCOUNT = 0.35
 
 
 def as_examples(pairs: pl.DataFrame, grades: Ints, decided: Flags) -> pl.DataFrame:
-    """The pairs to learn from, with `grade` and `importance`. A grade of -1 is unknown. Editors gave those `decided`."""
+    """The pairs to learn from, with `grade` and `importance`. Grade -1 is unknown. Editors gave those `decided`."""
     sampled = (grades == Grade.FALSE) & ~decided
     kept = (grades >= 0) & (~sampled | (np.random.default_rng(0).random(len(grades)) < FALSE_SAMPLE))
     importance = np.where(sampled, 1 / FALSE_SAMPLE, 1 + (DECISION_WEIGHT - 1) * decided)
@@ -82,7 +82,7 @@ class Ranker:
                 "grandchildren": cells(by_word @ targets.grandparents, row, target),
                 "parents": np.bincount(pair, cells(by_word, row[pair], parents.indices), len(row)),
                 "all": by_word.sum(axis=1)[row],
-                "best": by_word.max(axis=1).toarray().ravel()[row],
+                "best": row_maxima(by_word)[row],
             }
             found |= {f"first {grade.name} of {name}": values for name, values in relatives.items()}
         pairs = pairs.with_columns(**{name: values.astype(np.float32) for name, values in found.items()})
@@ -92,8 +92,7 @@ class Ranker:
 
     def chances(self, finalists: pl.DataFrame, targets: Targets) -> Floats:
         """A column for each grade. No known word has a new word for a target, so those pairs keep their prior."""
-        by_prior = np.zeros((len(finalists), len(Grade)), dtype=np.float32)
-        by_prior[:, Grade.PARENT] = finalists["prior"].to_numpy()
+        by_prior = _by_prior(finalists, targets)
         if self.second is None:
             return by_prior
         new_target = finalists["target"].to_numpy() >= targets.synset_count
@@ -102,7 +101,14 @@ class Ranker:
     def save(self, path: Path) -> None:
         passes = [each for each in (self.first, self.second) if each]
         with replacing(path) as scratch:
-            np.savez(scratch, *(array for each in passes for array in (np.array(each.features), *each.network.weights, *each.network.biases)))
+            np.savez(
+                scratch,
+                *(
+                    array
+                    for each in passes
+                    for array in (np.array(each.features), *each.network.weights, *each.network.biases)
+                ),
+            )
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -110,3 +116,14 @@ class Ranker:
             arrays, depth = list(saved.values()), len(LAYERS)
         parts = [arrays[start : start + 1 + 2 * depth] for start in range(0, len(arrays), 1 + 2 * depth)]
         return cls(*(Pass(features.tolist(), Network(rest[:depth], rest[depth:])) for features, *rest in parts))
+
+
+def _by_prior(pairs: pl.DataFrame, targets: Targets) -> Floats:
+    """A target is only near, and not the parent, as far as the evidence also points at something below it."""
+    prior, target = pairs["prior"].to_numpy(), pairs["target"].to_numpy()
+    words, row = np.unique(pairs["word"].to_numpy(), return_inverse=True)
+    at_or_below = matrix(row, target, prior**2, (len(words), targets.size)) @ targets.lineage
+    too_broad = np.clip(cells(at_or_below, row, target) - prior**2, 0, 1)
+    chances = np.zeros((len(pairs), len(Grade)), dtype=np.float32)
+    chances[:, Grade.NEAR], chances[:, Grade.PARENT] = prior * too_broad, prior * (1 - too_broad)
+    return chances

@@ -33,7 +33,9 @@ class Targets:
         #: Only a synset with a word in the project's language is proposed.
         self.named = self._extend(((taxonomy.synsets["lemma"] != "") & ~taxonomy.synsets["borrowed"]).to_numpy(), True)
         #: Each synset's first word, or -1.
-        self.first_words = taxonomy.synsets.select(vocabulary.number(key_of(pl.col("lemma"))).fill_null(-1)).to_series().to_numpy()
+        self.first_words = (
+            taxonomy.synsets.select(vocabulary.number(key_of(pl.col("lemma"))).fill_null(-1)).to_series().to_numpy()
+        )
         self.members = np.bincount(self.senses.indices, minlength=self.size)
         self.children = np.bincount(self.parents.indices, minlength=self.size)
         self.depth = np.diff(self.lineage.indptr)
@@ -43,7 +45,14 @@ class Targets:
         #: How often the corpus names each synset.
         self.frequency = vocabulary.words["count"].to_numpy() @ self.likely_senses
         # Threads share these, and a look-up would otherwise sort them in place.
-        for shared in (self.likely_senses, self.senses, self.parents, self.grandparents, self.lineage, self.above_words):
+        for shared in (
+            self.likely_senses,
+            self.senses,
+            self.parents,
+            self.grandparents,
+            self.lineage,
+            self.above_words,
+        ):
             shared.sort_indices()
 
     def _widen(self, square: Matrix) -> Matrix:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
-from extraction.arrays import Floats, discounted
+from extraction.arrays import Floats, discounted, sums
 from extraction.evidence.gathering import Evidence
 from extraction.ranking.network import Network
 from extraction.wordnet.vocabulary import Vocabulary
@@ -21,7 +21,10 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
     key, count = pl.col("key"), pl.col("count")
     outer, head = (r"^[^ -]+", r"[^ -]+$") if language.head == "last" else (r"[^ -]+$", r"^[^ -]+")
     words = vocabulary.words.with_columns(
-        known=vocabulary.known, outer=key.str.extract(outer, 0), head=key.str.extract(head, 0), phrase=key.str.contains("[ -]")
+        known=vocabulary.known,
+        outer=key.str.extract(outer, 0),
+        head=key.str.extract(head, 0),
+        phrase=key.str.contains("[ -]"),
     )
     matches, siblings = evidence.matches.filter("word_whole"), evidence.siblings
     known_keys = words.filter("known")["key"].implode()
@@ -78,7 +81,9 @@ def termhood(features: pl.DataFrame, vocabulary: Vocabulary) -> Floats:
     sample = np.random.default_rng(0).permutation(others)[:MOST_NEW_EXAMPLES]
     rows, table = np.concatenate([positives, sample]), features.to_numpy()
     network = Network.fit(table[rows], known[rows].astype(int), np.ones(len(rows)), (64, 32, 2))
-    chance = np.concatenate([network.probabilities(block)[:, 1] for block in np.array_split(table, 1 + len(table) // 50_000)])
+    chance = np.concatenate(
+        [network.probabilities(block)[:, 1] for block in np.array_split(table, 1 + len(table) // 50_000)]
+    )
     odds = MISSING_PER_KNOWN * len(sample) / len(others) * chance / (1.0001 - chance)
     return np.where(is_name, by_rule, odds / (1 + odds)) * plausible
 
@@ -113,20 +118,30 @@ def _plausible() -> pl.Expr:
 
 def _strangeness(words: pl.DataFrame) -> Floats:
     """How rare a word's three-letter runs are among the language's words: high for foreign words and markup."""
-    simple = words.select("known", text="^" + pl.col("key") + "$").with_row_index().filter(~pl.col("text").str.contains(" "))
+    simple = (
+        words.select("known", text="^" + pl.col("key") + "$").with_row_index().filter(~pl.col("text").str.contains(" "))
+    )
     runs = simple.with_columns(place=pl.int_ranges(pl.col("text").str.len_chars().cast(pl.Int32) - 2)).explode("place")
     runs = runs.select("index", "known", run=pl.col("text").str.slice(pl.col("place"), 3))
     rarity = 1 / (pl.col("known").sum().over("run") - pl.col("known") + 1).sqrt()
     means = runs.with_columns(rarity=rarity).group_by("index").agg(pl.col("rarity").mean())
-    return np.bincount(means["index"], means["rarity"], len(words))
+    return sums(means["index"], means["rarity"], len(words))
 
 
 def _likeness_to_commoner_word(words: pl.DataFrame) -> Floats:
     """The log of how many times commoner a word one slip away is."""
     key = pl.col("key")
-    simple = words.select("key", "count").with_row_index().filter(~key.str.contains(" "), key.str.len_chars() > 4, pl.col("count") > 0)
+    simple = (
+        words.select("key", "count")
+        .with_row_index()
+        .filter(~key.str.contains(" "), key.str.len_chars() > 4, pl.col("count") > 0)
+    )
     # Two words are one slip apart if dropping at most one letter from each makes them equal.
     slips = simple.with_columns(place=pl.int_ranges(1, key.str.len_chars() + 1)).explode("place")
     slips = slips.with_columns(rest=key.str.head(pl.col("place")) + key.str.slice(pl.col("place") + 1))
-    ratios = slips.with_columns(ratio=pl.col("count").max().over("rest") / pl.col("count")).group_by("index").agg(pl.col("ratio").max())
-    return np.bincount(ratios["index"], ratios["ratio"].log(), len(words))
+    ratios = (
+        slips.with_columns(ratio=pl.col("count").max().over("rest") / pl.col("count"))
+        .group_by("index")
+        .agg(pl.col("ratio").max())
+    )
+    return sums(ratios["index"], ratios["ratio"].log(), len(words))

@@ -24,11 +24,16 @@ class Verdicts:
 
     def __init__(self, additions: Sequence[Addition], rejections: Sequence[Rejection], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        outcomes = [*((a, ACCEPTED) for a in additions), *((r, r.reason) for r in rejections)]
+        outcomes: list[tuple[Addition | Rejection, str]] = [(addition, ACCEPTED) for addition in additions]
+        outcomes += [(rejection, rejection.reason) for rejection in rejections]
         rows = [(word_key(d.word), word_key(d.target), d.target_synset, str(d.relation), str(o)) for d, o in outcomes]
-        table = pl.DataFrame(rows, dict.fromkeys(["word", "other", "synset", "relation", "outcome"], pl.String), orient="row")
+        table = pl.DataFrame(
+            rows, dict.fromkeys(["word", "other", "synset", "relation", "outcome"], pl.String), orient="row"
+        )
         self.table = table.with_columns(
-            vocabulary.number(pl.col("word")), vocabulary.number(pl.col("other")), vocabulary.taxonomy.number(pl.col("synset"))
+            vocabulary.number(pl.col("word")),
+            vocabulary.number(pl.col("other")),
+            vocabulary.taxonomy.number(pl.col("synset")),
         ).drop_nulls("word")
 
     def words(self, *outcomes: str) -> Flags:
@@ -39,7 +44,9 @@ class Verdicts:
     @cached_property
     def wrong(self) -> Matrix:
         """Word by word: 1 where an editor said that the first is not a kind of the second, in any sense."""
-        pairs = self.table.filter(pl.col("outcome") == Reason.WRONG, pl.col("relation") != Relation.SYNONYM).drop_nulls("other")
+        pairs = self.table.filter(pl.col("outcome") == Reason.WRONG, pl.col("relation") != Relation.SYNONYM).drop_nulls(
+            "other"
+        )
         return matrix(pairs["word"], pairs["other"], 1, (len(self._vocabulary),) * 2)
 
     def pairs(self, targets: Targets) -> pl.DataFrame:
@@ -47,10 +54,18 @@ class Verdicts:
         senses = targets.senses.tocoo()
         every_sense = pl.DataFrame({"other": senses.row, "target": senses.col}).cast(pl.Int32)
         named = self.table.drop_nulls("synset").with_columns(target="synset")
-        unnamed = self.table.filter(pl.col("synset").is_null()).join(every_sense, on="other", maintain_order="left_right")
-        return pl.concat([named, unnamed]).drop("other", "synset").unique(["word", "target", "relation"], keep="first", maintain_order=True)
+        unnamed = self.table.filter(pl.col("synset").is_null()).join(
+            every_sense, on="other", maintain_order="left_right"
+        )
+        return (
+            pl.concat([named, unnamed])
+            .drop("other", "synset")
+            .unique(["word", "target", "relation"], keep="first", maintain_order=True)
+        )
 
-    def regrade(self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets, decided: pl.DataFrame) -> tuple[Ints, Flags]:
+    def regrade(
+        self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets, decided: pl.DataFrame
+    ) -> tuple[Ints, Flags]:
         """The wordnet's grades overruled by editors, with -1 where neither knows; and where editors have spoken."""
         word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
 

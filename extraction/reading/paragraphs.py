@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -28,7 +28,7 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
 
 
-def read_paragraphs(path: Path, name: str) -> Iterator[Paragraph]:
+def read_paragraphs(path: Path, name: str) -> Generator[Paragraph, None, None]:
     """Yield each paragraph with the number of its first line. A file without words is refused."""
     has_words = False
     with open_text(path, name) as file:

@@ -32,7 +32,10 @@ def read_quote(path: Path, citation: Citation) -> list[tuple[str, str]]:
         data = file.read(end - start)
     pieces, position = [], start
     for mark_start, mark_end, role in marks:
-        pieces += [("", data[position - start : mark_start - start]), (role, data[mark_start - start : mark_end - start])]
+        pieces += [
+            ("", data[position - start : mark_start - start]),
+            (role, data[mark_start - start : mark_end - start]),
+        ]
         position = mark_end
     pieces.append(("", data[position - start :]))
     if start > citation.start:

@@ -1,6 +1,5 @@
 """Corpus vectors: what stands around each term, weighted by PPMI and reduced by SVD."""
 
-
 import numpy as np
 import polars as pl
 from sklearn.preprocessing import normalize

@@ -37,13 +37,17 @@ class Encoder:
     def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
         """A unit vector for each text."""
         encodings = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
-        tokens = [ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:] for ids in (e.ids for e in encodings)]
+        tokens = [
+            ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:] for ids in (e.ids for e in encodings)
+        ]
         lengths = np.array([len(ids) for ids in tokens], dtype=int)
         # Texts of one length share a batch, so that no time goes to padding.
         batches = [
             batch
             for length in np.unique(lengths)
-            for batch in np.array_split(np.flatnonzero(lengths == length), -(-(lengths == length).sum() * length // BATCH_TOKENS))
+            for batch in np.array_split(
+                np.flatnonzero(lengths == length), -(-(lengths == length).sum() * length // BATCH_TOKENS)
+            )
         ]
         vectors = np.zeros((len(texts), self._session.get_outputs()[0].shape[-1]), dtype=np.float16)
 
@@ -78,5 +82,7 @@ def load_encoder() -> Encoder:
     try:
         paths = [try_to_load_from_cache(MODEL, name) or hf_hub_download(MODEL, name) for name in (WEIGHTS, TOKENIZER)]
     except Exception as error:  # the hub's client passes on those of its HTTP library
-        raise InputError(f"The encoder {MODEL} could not be downloaded. Set GENUS_ENCODER to a folder that holds it.") from error
+        raise InputError(
+            f"The encoder {MODEL} could not be downloaded. Set GENUS_ENCODER to a folder that holds it."
+        ) from error
     return Encoder(Path(paths[1]).parent)

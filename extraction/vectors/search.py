@@ -47,7 +47,7 @@ def _top(values: Floats, count: int) -> tuple[Ints, Floats]:
 
 def _cells(items: Floats) -> tuple[Floats, Ints]:
     """Spherical k-means: the cells' centres, and each item's cell."""
-    centres = items[:: CELL_ITEMS]
+    centres = items[::CELL_ITEMS]
     for _ in range(ROUNDS):
         cell = np.concatenate([(block @ centres.T).argmax(axis=1) for block in np.array_split(items, 16)])
         centres = unit(matrix(cell, np.arange(len(items)), 1, (len(centres), len(items))) @ items)

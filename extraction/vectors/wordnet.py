@@ -31,7 +31,9 @@ class WordnetVectors:
         return _project(self.encoder.encode(texts, progress), self.axes)
 
 
-def encode_wordnet(index: WordnetIndex, encoder: Encoder, cache: Path | None, progress: Progress = quietly) -> WordnetVectors:
+def encode_wordnet(
+    index: WordnetIndex, encoder: Encoder, cache: Path | None, progress: Progress = quietly
+) -> WordnetVectors:
     keys = [key for (key,) in index.rows("SELECT DISTINCT key FROM sense ORDER BY key")]
     glosses = [gloss for (gloss,) in index.rows("SELECT gloss FROM synset ORDER BY id")]
     # Apart, because wordnets that borrow from one lender share its glosses.
@@ -42,7 +44,9 @@ def encode_wordnet(index: WordnetIndex, encoder: Encoder, cache: Path | None, pr
     if len(keys) >= LEAST_TEXTS_FOR_AXES:
         sample = np.vstack([for_words[::4], for_glosses[::4]], dtype=np.float32)
         axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))[1][:, -DIMENSIONS:]
-    return WordnetVectors(encoder, axes, pl.Series(keys, dtype=pl.String), _project(for_words, axes), _project(for_glosses, axes))
+    return WordnetVectors(
+        encoder, axes, pl.Series(keys, dtype=pl.String), _project(for_words, axes), _project(for_glosses, axes)
+    )
 
 
 def _project(vectors: Floats, axes: Floats) -> Floats:

@@ -53,3 +53,11 @@ class Rejection:
     target: str
     target_synset: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Description:
+    """What an editor wrote or confirmed for a new synset."""
+
+    definition: str = ""
+    example: str = ""

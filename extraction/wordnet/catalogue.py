@@ -15,7 +15,7 @@ def download(specifier: str, folder: Path) -> Iterator[Path]:
     """Fetch a wordnet such as "oewn:2024", and yield its WN-LMF files, copied into `folder`."""
     try:
         # This refuses a URL, which `wn.download` would fetch on a user's say-so.
-        wn.config.get_project_info(specifier)
+        wn.config.get_project_info(specifier)  # type: ignore[attr-defined]
     except wn.Error as error:
         raise InputError(f"{specifier}: no such file, and not in wn's index of wordnets ({error}).") from error
     try:

@@ -25,9 +25,13 @@ def choose_base(lexicons: Sequence[Lexicon], language: str) -> Lexicon | None:
     own = [lexicon for lexicon in lexicons if lexicon.language.lower().split("-")[0] == language]
     if not own:
         first = lexicons[0]
-        raise InputError(f"{first.source}: this wordnet's language is '{first.language}', but the project's is '{language}'.")
+        raise InputError(
+            f"{first.source}: this wordnet's language is '{first.language}', but the project's is '{language}'."
+        )
     if len(own) > 1:
-        raise InputError(f"{own[1].source}: {own[0].id} and {own[1].id} are both in '{language}'. Give only one of them.")
+        raise InputError(
+            f"{own[1].source}: {own[0].id} and {own[1].id} are both in '{language}'. Give only one of them."
+        )
     base = own[0]
     if not base.senses:
         raise InputError(f"{base.source}: this wordnet has no nouns.")
@@ -85,4 +89,6 @@ def _words_by_synset(lexicon: Lexicon) -> dict[str, str]:
         if synset := lexicon.synsets.get(sense.synset):
             places = (place for place, member in enumerate(synset.members) if member in (sense.id, sense.entry))
             found[sense.synset].append((next(places, len(synset.members)), sense.lemma))
-    return {synset: "\t".join(lemma for _, lemma in sorted(words, key=lambda w: w[0])) for synset, words in found.items()}
+    return {
+        synset: "\t".join(lemma for _, lemma in sorted(words, key=lambda w: w[0])) for synset, words in found.items()
+    }

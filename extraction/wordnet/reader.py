@@ -69,15 +69,17 @@ def read_lexicons(path: Path, name: str) -> list[Lexicon]:
             cause = f"the XML is broken: {error.msg}" if error.lineno else "the file is empty"
             raise InputError(f"{name}: {cause}. A wordnet must be a WN-LMF file.") from error
         except KeyError as error:
-            raise InputError(f"{name}: an element near line {element.sourceline} lacks the attribute {error}.") from error
+            raise InputError(
+                f"{name}: an element near line {element.sourceline} lacks the attribute {error}."
+            ) from error
     if not lexicons:
         raise InputError(f"{name}: this XML has no Lexicon with entries, so it is not a WN-LMF wordnet.")
     return lexicons
 
 
 def _read_header(element: etree._Element, name: str) -> Lexicon:
-    required = {key: str(element.attrib[key]) for key in ("id", "version", "language")}
-    return Lexicon(name, label=element.get("label") or required["id"], license=element.get("license", ""), **required)
+    own, version, language = (str(element.attrib[key]) for key in ("id", "version", "language"))
+    return Lexicon(name, own, version, element.get("label") or own, language, element.get("license", ""))
 
 
 def _read_requirement(element: etree._Element, lexicon: Lexicon) -> None:

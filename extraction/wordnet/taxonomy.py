@@ -36,7 +36,9 @@ class Taxonomy:
                 links.append((added.word_synset, added.target_synset))
         text, flag = pl.String, pl.Int8
         self.synsets = (
-            pl.DataFrame(synsets, {"id": text, "lemma": text, "gloss": text, "instance": flag, "borrowed": flag}, orient="row")
+            pl.DataFrame(
+                synsets, {"id": text, "lemma": text, "gloss": text, "instance": flag, "borrowed": flag}, orient="row"
+            )
             .unique("id", keep="first", maintain_order=True)
             .with_columns(pl.col("lemma").str.replace("\t.*", ""), pl.col("instance", "borrowed").cast(pl.Boolean))
         )

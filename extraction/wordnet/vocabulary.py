@@ -21,9 +21,17 @@ class Vocabulary:
 
     def __init__(self, terms: pl.DataFrame, taxonomy: Taxonomy, extra: Sequence[str] = ()) -> None:
         self.taxonomy = taxonomy
-        asked = pl.DataFrame({"lemma": extra}, {"lemma": pl.String}).select(key_of(pl.col("lemma")).alias("key"), "lemma")
-        unseen = pl.concat([taxonomy.senses.select("key", "lemma"), asked]).unique("key", keep="first", maintain_order=True).join(terms, on="key", how="anti", maintain_order="left")
-        self.words = pl.concat([terms, unseen], how="diagonal").fill_null(0).with_columns(pl.col("variants").fill_null(""))
+        asked = pl.DataFrame({"lemma": extra}, {"lemma": pl.String}).select(
+            key_of(pl.col("lemma")).alias("key"), "lemma"
+        )
+        unseen = (
+            pl.concat([taxonomy.senses.select("key", "lemma"), asked])
+            .unique("key", keep="first", maintain_order=True)
+            .join(terms, on="key", how="anti", maintain_order="left")
+        )
+        self.words = (
+            pl.concat([terms, unseen], how="diagonal").fill_null(0).with_columns(pl.col("variants").fill_null(""))
+        )
         numbered = self.words.select("key", written="lemma").with_row_index("word")
         #: A row for each sense: word, synset, rank, lemma (as the wordnet spells it), written (as the corpus does).
         self.sense_table = taxonomy.senses.join(numbered, on="key", maintain_order="left")
@@ -70,7 +78,9 @@ class Vocabulary:
         """A word that is written with a capital and isn't counted: "Leeds", but not "Muslim" or "DNA"."""
         # "The Gambia and Senegal Rivers" doesn't make "Senegal River" a class.
         title = pl.col("lemma").str.contains(r"^\p{Lu}.* \p{Lu}\p{Ll}+$")
-        counted = pl.when(title).then(4 * pl.col("indefinite")).otherwise(20 * (pl.col("plural") + pl.col("indefinite"))) > pl.col("count")
+        counted = pl.when(title).then(4 * pl.col("indefinite")).otherwise(
+            20 * (pl.col("plural") + pl.col("indefinite"))
+        ) > pl.col("count")
         tagged = pl.when(pl.col("lemma").str.contains(r"^[\p{Lu}\p{N}-]+$")).then(0.6).otherwise(0.4)
         capital = pl.col("lemma").str.contains(r"\p{Lu}") & (pl.col("name") >= tagged * pl.col("count"))
         return self.words.select(capital & ~counted).to_series().to_numpy()

@@ -9,5 +9,7 @@ class LoginRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         # htmx would follow a redirect and take the login page for a saved decision.
         if "HX-Request" in request.headers:
-            return HttpResponse("You are signed out. Reload the page to sign in.", status=401, content_type="text/plain")
+            return HttpResponse(
+                "You are signed out. Reload the page to sign in.", status=401, content_type="text/plain"
+            )
         return super().handle_no_permission(request, view_func)

@@ -27,8 +27,12 @@ class Login(LoginView):
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if not opens_first_account(token):
         return redirect("login")
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None, instance=User(is_superuser=True), label_suffix="")
+    form: UserCreationForm[User] = UserCreationForm(
+        request.POST or None, instance=User(is_superuser=True), label_suffix=""
+    )
     if form.is_valid():
         login(request, form.save())
-        return redirect("review", DEMO_SLUG) if Project.objects.filter(slug=DEMO_SLUG).exists() else redirect("projects")
+        return (
+            redirect("review", DEMO_SLUG) if Project.objects.filter(slug=DEMO_SLUG).exists() else redirect("projects")
+        )
     return render(request, "accounts/first_account.html", {"form": form})

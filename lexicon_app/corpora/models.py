@@ -35,3 +35,7 @@ class Shard(models.Model):
 
     def analysis_folder(self, project: Project) -> Path:
         return project.folder / f"analyses-{ANALYSIS_VERSION}" / self.checksum
+
+    def source(self, line: int) -> str:
+        """Where a paragraph of this shard came from, in words."""
+        return f"{self.corpus.name}, line {line}"

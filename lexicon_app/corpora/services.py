@@ -20,10 +20,13 @@ from lexicon_app.projects.uploads import store
 WORDS_PER_BYTE = 0.3
 
 
-def add_corpora(*, project: Project, files: Sequence["File[Any]"], read_now: Progress | None = None) -> tuple[list[Corpus], list[str]]:
+def add_corpora(
+    *, project: Project, files: Sequence["File[Any]"], read_now: Progress | None = None
+) -> tuple[list[Corpus], list[str]]:
     """Add all of the files or none. Returns the new corpora, and the names of files that the project already had.
 
-    Unless `read_now` is given, to report to, only the start of each file is checked, and the next extraction reads the rest.
+    Unless `read_now` is given, to report to, only the start of each file is checked.
+    The next extraction then reads the rest.
     """
     uploads = [store(project, file) for file in files]
     added, repeated = [], []

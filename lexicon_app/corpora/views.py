@@ -5,9 +5,9 @@ from django.views.decorators.http import require_POST
 
 from lexicon_app.corpora.services import add_corpora
 from lexicon_app.pages import refusals_shown
-from lexicon_app.projects.access import project_for
-from lexicon_app.projects.models import Role
 from lexicon_app.runs.services import remove_corpus, start_extraction
+from lexicon_app.teams.access import project_for
+from lexicon_app.teams.models import Role
 
 
 @require_POST

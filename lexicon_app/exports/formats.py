@@ -7,14 +7,37 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from extraction.reading.quotes import plain
-from lexicon_app.exports.sheets import Writable, write_sheet
+from extraction.reading.sheets import Writable, write_sheet
 from lexicon_app.projects.models import Project
 from lexicon_app.review.labels import additions_of
 from lexicon_app.review.models import UNDECIDED, Candidate, Decision, Standing, Verdict
 from lexicon_app.review.sentences import SentenceReader
 
-CANDIDATE_COLUMNS = ["hyponym", "relation", "hypernym", "hypernym_synset", "score", "probability", "term", "queue", "frequency", "sentence", "source"]
-CANDIDATE_FIELDS = ["word", "relation", "target", "target_synset", "score", "probability", "term", "queue", "frequency", "citations"]
+CANDIDATE_COLUMNS = [
+    "hyponym",
+    "relation",
+    "hypernym",
+    "hypernym_synset",
+    "score",
+    "probability",
+    "term",
+    "queue",
+    "frequency",
+    "sentence",
+    "source",
+]
+CANDIDATE_FIELDS = [
+    "word",
+    "relation",
+    "target",
+    "target_synset",
+    "score",
+    "probability",
+    "term",
+    "queue",
+    "frequency",
+    "citations",
+]
 #: Each column of the decisions format, and the field of `Decision` that it holds.
 DECISION_COLUMNS = {
     "hyponym": "word",
@@ -36,13 +59,17 @@ def write_candidate_rows(project: Project, rows: Iterable[Sequence[Any]], file: 
     reader = SentenceReader(project)
 
     def best(citations: list[list[Any]]) -> tuple[str, str]:
-        return next(((plain(sentence["pieces"]), sentence["source"]) for sentence in reader.read(citations[:1])), ("", ""))
+        return next(
+            ((plain(sentence["pieces"]), sentence["source"]) for sentence in reader.read(citations[:1])), ("", "")
+        )
 
     write_sheet(file, CANDIDATE_COLUMNS, ([*values, *best(citations)] for *values, citations in rows))
 
 
 def write_candidates(project: Project, path: Path) -> None:
-    undecided = Candidate.objects.filter(ranking__project=project, ranking__standing=Standing.CURRENT, shelf__in=UNDECIDED)
+    undecided = Candidate.objects.filter(
+        ranking__project=project, ranking__standing=Standing.CURRENT, shelf__in=UNDECIDED
+    )
     with path.open("w", encoding="utf-8", newline="") as file:
         write_candidate_rows(project, undecided.values_list(*CANDIDATE_FIELDS).iterator(), file)
 

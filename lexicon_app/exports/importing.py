@@ -9,10 +9,10 @@ from pathlib import Path
 from django.db import transaction
 
 from extraction.errors import InputError
+from extraction.reading.sheets import read_sheet
 from extraction.wordnet.additions import MINTED, Reason, Relation
 from extraction.wordnet.index import word_key
 from lexicon_app.exports.formats import DECISION_COLUMNS
-from lexicon_app.exports.sheets import read_sheet
 from lexicon_app.projects.models import Project
 from lexicon_app.review import services
 from lexicon_app.review.models import Candidate, Decision, Standing, Verdict
@@ -120,12 +120,22 @@ def _read_numbers(decision: Decision, row: dict[str, str]) -> None:
 def _fill_in(decision: Decision, wordnet: LivingWordnet, *, from_queue: bool) -> None:
     """Where a short row is silent, it means what the queue proposed for the pair, or else the target's first sense."""
     senses = [decision.target_synset] if decision.target_synset else wordnet.senses(decision.target)
-    proposed = Candidate.objects.filter(ranking__project=decision.project, ranking__standing=Standing.CURRENT, key=word_key(decision.word))
+    proposed = Candidate.objects.filter(
+        ranking__project=decision.project, ranking__standing=Standing.CURRENT, key=word_key(decision.word)
+    )
     relations = [decision.relation] if decision.relation else [Relation.HYPERNYM, Relation.INSTANCE]
     for candidate in sorted(proposed.order_by() if from_queue else [], key=lambda candidate: candidate.pk):
-        same = candidate.target_synset in senses if candidate.target_synset else word_key(candidate.target) == word_key(decision.target)
+        same = (
+            candidate.target_synset in senses
+            if candidate.target_synset
+            else word_key(candidate.target) == word_key(decision.target)
+        )
         if same and candidate.relation in relations:
-            decision.word, decision.target, decision.relation = candidate.word, decision.target if senses else candidate.target, candidate.relation
+            decision.word, decision.target, decision.relation = (
+                candidate.word,
+                decision.target if senses else candidate.target,
+                candidate.relation,
+            )
             decision.probability = decision.probability or candidate.probability
             senses = [candidate.target_synset] if candidate.target_synset else senses
             break

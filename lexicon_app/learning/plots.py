@@ -18,7 +18,16 @@ def polyline(points: Sequence[Sequence[float]]) -> str:
 
 def acceptance(project: Project) -> tuple[list[tuple[float, float]], int, int]:
     """The share accepted in each batch of decisions as points, the size of a batch, and the number of decisions."""
-    verdicts = list(Decision.objects.filter(project=project).standing().exclude(verdict=Verdict.SKIP).values_list("verdict", flat=True))
+    verdicts = list(
+        Decision.objects.filter(project=project)
+        .standing()
+        .exclude(verdict=Verdict.SKIP)
+        .values_list("verdict", flat=True)
+    )
     size = max(LEAST_BATCH, len(verdicts) // MOST_BATCHES)
     ends = range(size, len(verdicts) + 1, size)
-    return [(end / len(verdicts), verdicts[end - size : end].count(Verdict.ACCEPT) / size) for end in ends], size, len(verdicts)
+    return (
+        [(end / len(verdicts), verdicts[end - size : end].count(Verdict.ACCEPT) / size) for end in ends],
+        size,
+        len(verdicts),
+    )

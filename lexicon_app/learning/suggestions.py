@@ -7,8 +7,8 @@ from pathlib import Path
 from extraction.errors import InputError
 from extraction.files import open_text
 from extraction.reading.paragraphs import clean
+from extraction.reading.sheets import read_sheet
 from extraction.wordnet.index import word_key
-from lexicon_app.exports.sheets import read_sheet
 from lexicon_app.review.models import Candidate
 from lexicon_app.runs.models import Run
 
@@ -24,7 +24,9 @@ def distinct_words(words: Iterable[str]) -> list[str]:
     if len(found) > MAX_WORDS:
         raise InputError(f"That is {len(found):,} words. Look up at most {MAX_WORDS:,} at a time.")
     if long := [word for word in found.values() if len(word) > MAX_WORD_CHARACTERS]:
-        raise InputError(f"“{long[0][:40]}…” is longer than {MAX_WORD_CHARACTERS} characters. Give one word or term a line.")
+        raise InputError(
+            f"“{long[0][:40]}…” is longer than {MAX_WORD_CHARACTERS} characters. Give one word or term a line."
+        )
     return list(reversed(found.values()))
 
 
@@ -42,4 +44,8 @@ def read_word_list(path: Path, name: str) -> list[str]:
 
 def suggestions_of(run: Run) -> list[Candidate]:
     """Best first. A run that hasn't finished has none."""
-    return [Candidate(**row) for row in json.loads(run.suggestions_path.read_text())] if run.suggestions_path.exists() else []
+    return (
+        [Candidate(**row) for row in json.loads(run.suggestions_path.read_text())]
+        if run.suggestions_path.exists()
+        else []
+    )

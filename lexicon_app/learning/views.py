@@ -10,14 +10,14 @@ from extraction.wordnet.index import word_key
 from lexicon_app.learning import plots
 from lexicon_app.learning.suggestions import distinct_words, read_word_list, suggestions_of
 from lexicon_app.pages import on_disk, refusals_shown
-from lexicon_app.projects.access import project_for
-from lexicon_app.projects.models import Role
 from lexicon_app.review.models import Standing
 from lexicon_app.review.reasons import in_words
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.models import Kind, Run
 from lexicon_app.runs.services import start_suggesting
 from lexicon_app.runs.status import status_of
+from lexicon_app.teams.access import project_for
+from lexicon_app.teams.models import Role
 
 VERSIONS_SHOWN = 15
 EARLIER_CURVES = 3
@@ -71,8 +71,13 @@ def _results(run: Run, words: list[str]) -> list[dict[str, Any]]:
     return [
         {
             "word": word,
-            "senses": [(sense, wordnet.path(sense, 1)) for sense in filter(None, map(wordnet.synset, wordnet.senses(word)))],
-            "rows": [(row, c, wordnet.base.synset(c.target_synset), in_words(c.reasons)) for row, c in by_word[word_key(word)]],
+            "senses": [
+                (sense, wordnet.path(sense, 1)) for sense in filter(None, map(wordnet.synset, wordnet.senses(word)))
+            ],
+            "rows": [
+                (row, c, wordnet.base.synset(c.target_synset), in_words(c.reasons))
+                for row, c in by_word[word_key(word)]
+            ],
         }
         for word in words
     ]

@@ -21,7 +21,14 @@ POLL_SECONDS = 0.1
 
 class GenusCommand(BaseCommand):
     requires_system_checks = []
-    suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+    }
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -73,7 +80,10 @@ def _work_until_ended(run_id: int) -> None:
 
     try:
         while (run := Run.objects.get(pk=run_id)).active:
-            work_on(run.project.runs.filter(kind=run.kind, state=State.RUNNING).values_list("pk", flat=True).first() or run_id)
+            work_on(
+                run.project.runs.filter(kind=run.kind, state=State.RUNNING).values_list("pk", flat=True).first()
+                or run_id
+            )
             time.sleep(POLL_SECONDS)
     finally:
         connection.close()

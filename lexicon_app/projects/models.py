@@ -42,21 +42,6 @@ class Project(models.Model):
         Project.objects.select_for_update(no_key=True).only("id").get(pk=self.pk)
 
 
-class Role(models.IntegerChoices):
-    VIEWER = 1
-    EDITOR = 2
-    OWNER = 3
-
-
-class Membership(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
-    role = models.PositiveSmallIntegerField(choices=Role)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_in_a_project")]
-
-
 class Wordnet(models.Model):
     """A lexicon that a project was given: the base that it extends, or one that lends the base its relations."""
 

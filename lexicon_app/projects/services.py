@@ -15,8 +15,9 @@ from extraction.errors import InputError
 from extraction.progress import Progress
 from extraction.wordnet.indexing import choose_base, missing_lenders, write_index
 from extraction.wordnet.reader import Lexicon, read_lexicons
-from lexicon_app.projects.models import Project, Role, Wordnet
+from lexicon_app.projects.models import Project, Wordnet
 from lexicon_app.projects.uploads import Upload, opened, store
+from lexicon_app.teams.models import Role
 
 
 def create_project(
@@ -36,7 +37,9 @@ def create_project(
     try:
         project.clean_fields()
     except ValidationError as error:
-        raise InputError(f"'{slug}' can't name a project. Use up to 50 letters, digits, hyphens and underscores.") from error
+        raise InputError(
+            f"'{slug}' can't name a project. Use up to 50 letters, digits, hyphens and underscores."
+        ) from error
     try:
         wordnets = _import_wordnets(project, files, wordnet_ids)
         with transaction.atomic():
@@ -75,7 +78,9 @@ def _import_wordnets(project: Project, files: Sequence["File[Any]"], wordnet_ids
     base = choose_base(lexicons, project.language_code)
     if base and (lenders := missing_lenders(base, lexicons)):
         if not wordnet_ids:
-            raise InputError(f"{base.source}: this wordnet borrows its relations from {lenders[0]}. Give that as a second wordnet.")
+            raise InputError(
+                f"{base.source}: this wordnet borrows its relations from {lenders[0]}. Give that as a second wordnet."
+            )
         read(_download(project, lenders))
     write_index(project.index_path, base, lexicons)
     return [

@@ -6,15 +6,17 @@ from django.shortcuts import redirect, render
 
 from extraction.errors import InputError
 from extraction.evidence.methods import METHODS
-from lexicon_app.projects.access import project_for, user_of, visible_projects
 from lexicon_app.projects.forms import ProjectForm
 from lexicon_app.projects.models import Project
 from lexicon_app.projects.services import create_project
 from lexicon_app.runs.views import status_context
+from lexicon_app.teams.access import project_for, user_of, visible_projects
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "projects/index.html", {"projects": visible_projects(user_of(request)).prefetch_related("wordnets")})
+    return render(
+        request, "projects/index.html", {"projects": visible_projects(user_of(request)).prefetch_related("wordnets")}
+    )
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -40,4 +42,6 @@ def create(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     corpora = project.corpora.annotate(words=Sum("shards__words")).order_by("id")
-    return render(request, "projects/overview.html", {"corpora": corpora, "methods": METHODS, **status_context(project)})
+    return render(
+        request, "projects/overview.html", {"corpora": corpora, "methods": METHODS, **status_context(project)}
+    )

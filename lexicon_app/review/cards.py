@@ -84,7 +84,9 @@ class Dealer:
         if self.ranking:
             self._candidates = self.ranking.candidates.all()
 
-    def top(self, shelf: str, count: int, *, order: str = "id", search: str = "", held: Collection[str] = ()) -> list[Card]:
+    def top(
+        self, shelf: str, count: int, *, order: str = "id", search: str = "", held: Collection[str] = ()
+    ) -> list[Card]:
         """The best candidate of each of the best words on a shelf, apart from the words that the editor holds."""
         queue = self._candidates.filter(shelf=shelf).exclude(key__in=held).filter(matching(search)).order_by(order)
         best: dict[str, Candidate] = {}
@@ -103,7 +105,13 @@ class Dealer:
         for candidate in same_target:
             if candidate.relation == claim.relation:
                 return self._card(candidate, own)
-        made = Candidate(word=claim.word, key=word_key(claim.word), relation=claim.relation, target=claim.target, target_synset=claim.target_synset)
+        made = Candidate(
+            word=claim.word,
+            key=word_key(claim.word),
+            relation=claim.relation,
+            target=claim.target,
+            target_synset=claim.target_synset,
+        )
         if own:
             like = (same_target or own)[0]
             made.frequency, made.term, made.reasons = like.frequency, like.term, like.reasons if same_target else []
@@ -140,10 +148,20 @@ class Dealer:
         reasons = in_words(candidate.reasons)
         # The children that the evidence names come first.
         witnesses = {word for reason in candidate.reasons for word in reason["words"]}
-        children = sorted(wordnet.children(target.id) if target else [], key=lambda child: witnesses.isdisjoint(child.words))
-        below = Candidate(word=candidate.word, relation=Relation.HYPERNYM if candidate.relation == Relation.SYNONYM else candidate.relation)
+        children = sorted(
+            wordnet.children(target.id) if target else [], key=lambda child: witnesses.isdisjoint(child.words)
+        )
+        below = Candidate(
+            word=candidate.word,
+            relation=Relation.HYPERNYM if candidate.relation == Relation.SYNONYM else candidate.relation,
+        )
         rivals = [
-            self.choice(rival, self._shown_as(rival), RIVAL_LABELS[rival.relation] * (rival.relation != candidate.relation), rival.percent)
+            self.choice(
+                rival,
+                self._shown_as(rival),
+                RIVAL_LABELS[rival.relation] * (rival.relation != candidate.relation),
+                rival.percent,
+            )
             for rival in own
             if rival.pk != candidate.pk and rival.shelf in (*UNDECIDED, Shelf.CLOSED)
         ]
@@ -161,7 +179,11 @@ class Dealer:
             target,
             reasons,
             self._reader.read(candidate.citations),
-            ancestors=[self.choice(below, synset) for synset in (wordnet.path(target, ANCESTORS_SHOWN) if target else []) if synset.words],
+            ancestors=[
+                self.choice(below, synset)
+                for synset in (wordnet.path(target, ANCESTORS_SHOWN) if target else [])
+                if synset.words
+            ],
             children=[self.choice(candidate, synset) for synset in children[:CHILDREN_SHOWN]],
             more_children=max(0, len(children) - CHILDREN_SHOWN),
             rivals=rivals[:8],
@@ -179,7 +201,9 @@ class Dealer:
         senses = [] if candidate.relation == Relation.SYNONYM else wordnet.senses(candidate.word)
         if not senses or wordnet.loose_sense(senses):
             return [], ""
-        described = [(synset, next(iter(wordnet.path(synset, 1)), None)) for synset in filter(None, map(wordnet.synset, senses))]
+        described = [
+            (synset, next(iter(wordnet.path(synset, 1)), None)) for synset in filter(None, map(wordnet.synset, senses))
+        ]
         # A missing link comes with a guess. A second parent for an editor's own word is a question.
         if any(sense.startswith(MINTED) for sense in senses):
             return described, ""

@@ -43,7 +43,11 @@ class CandidateFilter(forms.Form):
     q = forms.CharField(label="Search", required=False, max_length=100, widget=forms.SearchInput)
     shelf = forms.ChoiceField(label="Show", choices=[("", "All undecided"), *Shelf.choices], required=False)
     least = forms.IntegerField(label="Lowest %", min_value=0, max_value=100, required=False)
-    sort = forms.ChoiceField(choices=[(f"{sign}{name}", name) for name in SORTS for sign in ("", "-")], required=False, widget=forms.HiddenInput)
+    sort = forms.ChoiceField(
+        choices=[(f"{sign}{name}", name) for name in SORTS for sign in ("", "-")],
+        required=False,
+        widget=forms.HiddenInput,
+    )
 
     def ordering(self) -> str:
         """A minus sign in the address reverses the column's natural order."""

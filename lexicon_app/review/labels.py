@@ -8,7 +8,15 @@ from lexicon_app.review.models import Decision, Verdict
 def additions_of(project: Project) -> list[Addition]:
     return [
         Addition(
-            d.word, d.word_synset, d.relation, d.target, d.target_synset, d.probability, d.editor, f"{d.decided_at:%Y-%m-%d}", d.source
+            d.word,
+            d.word_synset,
+            d.relation,
+            d.target,
+            d.target_synset,
+            d.probability,
+            d.editor,
+            f"{d.decided_at:%Y-%m-%d}",
+            d.source,
         )
         for d in Decision.objects.filter(project=project).accepted().defer("evidence")
     ]

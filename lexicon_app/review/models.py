@@ -10,7 +10,11 @@ from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.runs.models import Run
 
-RELATIONS = [(Relation.HYPERNYM.value, "is a kind of"), (Relation.INSTANCE.value, "is an instance of"), (Relation.SYNONYM.value, "means the same as")]
+RELATIONS = [
+    (Relation.HYPERNYM.value, "is a kind of"),
+    (Relation.INSTANCE.value, "is an instance of"),
+    (Relation.SYNONYM.value, "means the same as"),
+]
 
 
 class Shelf(models.TextChoices):
@@ -60,7 +64,11 @@ class Ranking(models.Model):
     objects = RankingQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project"], condition=models.Q(standing="current"), name="one_current_ranking")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project"], condition=models.Q(standing="current"), name="one_current_ranking"
+            )
+        ]
 
     @property
     def model_path(self) -> Path:

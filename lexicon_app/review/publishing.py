@@ -1,4 +1,4 @@
-"""Putting a new ranking in front of the editors, without stopping them and without losing what they decide meanwhile."""
+"""Putting a new ranking in front of the editors, without stopping them or losing what they decide meanwhile."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

@@ -36,4 +36,6 @@ def in_words(reasons: Sequence[dict[str, Any]]) -> list[str]:
         if wording and words:
             phrases.setdefault(wording, []).extend(words)
             named.update(words)
-    return [wording.format(", ".join(f"“{word}”" for word in words[:MAX_WORDS])) for wording, words in phrases.items()][:MAX_REASONS]
+    return [wording.format(", ".join(f"“{word}”" for word in words[:MAX_WORDS])) for wording, words in phrases.items()][
+        :MAX_REASONS
+    ]

@@ -1,7 +1,6 @@
 """A candidate's evidence sentences, read from the shards that it cites."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypedDict
 
 from extraction.reading.quotes import Citation, plain, read_quote
@@ -22,7 +21,7 @@ class Sentence(TypedDict):
 class SentenceReader:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._shards: dict[int, tuple[Path, str] | None] = {}
+        self._shards: dict[int, Shard | None] = {}
 
     def read(self, citations: Sequence[Sequence[Any]]) -> list[Sentence]:
         """The sentences whose corpus is still there, without near-duplicates."""
@@ -32,15 +31,15 @@ class SentenceReader:
         for kind, *numbers in citations:
             citation = Citation(*numbers)
             if shard := self._shards[citation.shard]:
-                pieces = read_quote(shard[0], citation)
+                pieces = read_quote(shard.path(self._project), citation)
                 words = set(plain(pieces).lower().split())
                 if all(len(words & other) <= MOST_OVERLAP * len(words | other) for other in seen):
                     seen.append(words)
-                    sentences.append({"kind": kind, "source": f"{shard[1]}, line {citation.line}", "pieces": pieces})
+                    sentences.append({"kind": kind, "source": shard.source(citation.line), "pieces": pieces})
         return sentences
 
     def _look_up(self, shard_ids: set[int]) -> None:
         if shard_ids:
             self._shards |= dict.fromkeys(shard_ids)
             for shard in Shard.objects.filter(pk__in=shard_ids, corpus__project=self._project).select_related("corpus"):
-                self._shards[shard.pk] = (shard.path(self._project), shard.corpus.name)
+                self._shards[shard.pk] = shard

@@ -21,7 +21,9 @@ def bars(decision: Decision, claim: Claim, senses: Callable[[str], Collection[st
     """Whether a decision on the same word rejects the claim. "Wrong" rejects the two lemmas in all their senses."""
     if decision.verdict != Verdict.REJECT:
         return False
-    if decision.reason == Reason.WRONG and (decision.target_key == word_key(claim.target) or claim.target_synset in senses(decision.target)):
+    if decision.reason == Reason.WRONG and (
+        decision.target_key == word_key(claim.target) or claim.target_synset in senses(decision.target)
+    ):
         return True
     return is_about(decision, claim)
 
@@ -39,7 +41,9 @@ def shelf_for(candidate: Candidate, decisions: Sequence[Decision], senses: Calla
 def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) -> None:
     """Bring the candidates of a few hundred words at most, and the ranking's counts, in line with the decisions."""
     decisions = defaultdict(list)
-    for decision in Decision.objects.filter(project_id=ranking.project_id, key__in=keys).standing().defer("evidence").order_by():
+    for decision in (
+        Decision.objects.filter(project_id=ranking.project_id, key__in=keys).standing().defer("evidence").order_by()
+    ):
         decisions[decision.key].append(decision)
     candidates = list(ranking.candidates.filter(key__in=keys).defer("reasons", "citations").order_by())
     senses = cache(wordnet.senses)

@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from lexicon_app.projects.access import project_for, user_of
-from lexicon_app.projects.models import Role
 from lexicon_app.review import services
 from lexicon_app.review.cards import matching
 from lexicon_app.review.forms import CandidateFilter, DecisionFilter
 from lexicon_app.review.models import UNDECIDED, Candidate, Ranking
 from lexicon_app.runs.services import retrain_if_due
+from lexicon_app.teams.access import project_for, user_of
+from lexicon_app.teams.models import Role
 
 PAGE_ROWS = 50
 
@@ -26,10 +26,20 @@ def candidates(request: HttpRequest, slug: str) -> HttpResponse:
     rows = rows.filter(matching(chosen.get("q", "")), shelf__in=[chosen["shelf"]] if chosen.get("shelf") else UNDECIDED)
     if chosen.get("least"):
         rows = rows.filter(probability__gte=(chosen["least"] - 0.5) / 100)
-    page = Paginator(rows.order_by(form.ordering(), "id").defer("reasons", "citations"), PAGE_ROWS).get_page(request.GET.get("page"))
+    page = Paginator(rows.order_by(form.ordering(), "id").defer("reasons", "citations"), PAGE_ROWS).get_page(
+        request.GET.get("page")
+    )
     index = project.open_index()
-    context = {"project": project, "ranking": ranking, "form": form, "page": page, "sort": chosen.get("sort") or "score"}
-    return render(request, "review/candidates.html", {**context, "rows": [(row, index.synset(row.target_synset)) for row in page]})
+    context = {
+        "project": project,
+        "ranking": ranking,
+        "form": form,
+        "page": page,
+        "sort": chosen.get("sort") or "score",
+    }
+    return render(
+        request, "review/candidates.html", {**context, "rows": [(row, index.synset(row.target_synset)) for row in page]}
+    )
 
 
 def decisions(request: HttpRequest, slug: str) -> HttpResponse:

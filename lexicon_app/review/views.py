@@ -9,8 +9,6 @@ from django.views.decorators.http import require_POST
 from extraction.errors import InputError
 from extraction.wordnet.additions import Reason
 from lexicon_app.learning.suggestions import suggestions_of
-from lexicon_app.projects.access import project_for, user_of
-from lexicon_app.projects.models import Role
 from lexicon_app.review import services
 from lexicon_app.review.cards import Card, Dealer
 from lexicon_app.review.forms import DECK_SIZE, ORDERS, AnswerForm, ClaimForm, DeckForm, SuggestionForm
@@ -19,8 +17,16 @@ from lexicon_app.runs.models import Kind
 from lexicon_app.runs.services import retrain_if_due
 from lexicon_app.runs.status import status_of
 from lexicon_app.runs.views import run_to_show
+from lexicon_app.teams.access import project_for, user_of
+from lexicon_app.teams.models import Role
 
-REASON_KEYS = {"w": Reason.WRONG_SENSE, "g": Reason.TOO_GENERAL, "d": Reason.REDUNDANT, "t": Reason.NOT_A_TERM, "o": Reason.OUT_OF_SCOPE}
+REASON_KEYS = {
+    "w": Reason.WRONG_SENSE,
+    "g": Reason.TOO_GENERAL,
+    "d": Reason.REDUNDANT,
+    "t": Reason.NOT_A_TERM,
+    "o": Reason.OUT_OF_SCOPE,
+}
 SEARCH_RESULTS = 9
 
 
@@ -30,7 +36,10 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     if (first := ClaimForm(request.GET)).is_valid():
         cards = [dealer.card_for(first.claim())]
     elif (suggested := SuggestionForm(request.GET)).is_valid():
-        run, row = get_object_or_404(dealer.project.runs, pk=suggested.cleaned_data["lookup"]), suggested.cleaned_data["row"]
+        run, row = (
+            get_object_or_404(dealer.project.runs, pk=suggested.cleaned_data["lookup"]),
+            suggested.cleaned_data["row"],
+        )
         cards = [dealer.card_of(candidate) for candidate in suggestions_of(run)[row : row + 1]]
     return render(request, "review/screen.html", _deal(dealer, request.GET, cards))
 
@@ -50,7 +59,9 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     choices = []
     if form.is_valid():
         claim, wordnet = form.claim(), dealer.wordnet
-        found = dict.fromkeys([*wordnet.senses(claim.target), *wordnet.base.starting_with(claim.target, SEARCH_RESULTS)])
+        found = dict.fromkeys(
+            [*wordnet.senses(claim.target), *wordnet.base.starting_with(claim.target, SEARCH_RESULTS)]
+        )
         choices = [dealer.choice(claim, synset) for synset in filter(None, map(wordnet.synset, found))]
     return render(request, "review/choices.html", {"choices": choices, "searched": form.is_valid()})
 
@@ -91,7 +102,11 @@ def undo_last(request: HttpRequest, slug: str) -> HttpResponse:
     services.undo(decision=decision, user=user)
     retrain_if_due(project=project)
     dealer = Dealer(project)
-    return render(request, "review/dealt.html", {**_deal(dealer, request.POST, [dealer.card_for(decision)]), "decision": decision, "undone": True})
+    return render(
+        request,
+        "review/dealt.html",
+        {**_deal(dealer, request.POST, [dealer.card_for(decision)]), "decision": decision, "undone": True},
+    )
 
 
 def _deal(dealer: Dealer, data: QueryDict, cards: list[Card]) -> dict[str, Any]:
@@ -102,7 +117,9 @@ def _deal(dealer: Dealer, data: QueryDict, cards: list[Card]) -> dict[str, Any]:
     queue, query = form.cleaned_data.get("queue") or next(filled, Shelf.WORDS), form.cleaned_data.get("q", "")
     order = form.cleaned_data.get("order") or "id"
     held = [*data.getlist("held"), *(card.candidate.key for card in cards)]
-    cards += dealer.top(queue, max(0, DECK_SIZE - len(held)), order=order, search=query, held=[*held, *data.getlist("answered")])
+    cards += dealer.top(
+        queue, max(0, DECK_SIZE - len(held)), order=order, search=query, held=[*held, *data.getlist("answered")]
+    )
     retraining = run_to_show(dealer.project, Kind.RETRAIN)
     return {
         "project": dealer.project,

@@ -68,7 +68,9 @@ class LivingWordnet:
 
     def children(self, synset_id: str) -> list[Synset]:
         """The newest additions first."""
-        added = self._links.filter(target_synset=synset_id).order_by("-id").values_list("word_synset", "word", "relation")
+        added = (
+            self._links.filter(target_synset=synset_id).order_by("-id").values_list("word_synset", "word", "relation")
+        )
         own = [Synset(child, (word,), instance=relation == Relation.INSTANCE) for child, word, relation in added]
         return own + [child for child in self.base.children(synset_id) if child.words]
 
@@ -77,7 +79,9 @@ class LivingWordnet:
         above = self.lineage(target_synset)
         lineages = {sense: self.lineage(sense) for sense in senses}
         kinship = {sense: 2 * len(above & own) / (len(above) + len(own)) for sense, own in lineages.items()}
-        return max((sense for sense in senses if kinship[sense] >= LEAST_KINSHIP), key=kinship.__getitem__, default=None)
+        return max(
+            (sense for sense in senses if kinship[sense] >= LEAST_KINSHIP), key=kinship.__getitem__, default=None
+        )
 
     def loose_sense(self, senses: Collection[str]) -> str | None:
         """A synset that was minted as a hypernym and has no parent yet."""

@@ -76,7 +76,9 @@ def _advance(run_id: int, recruit: Callable[[Run, int], None]) -> Run | None:
 
 def _free_steps(run: Run) -> QuerySet[Step]:
     """The unfinished steps that no living worker holds."""
-    return run.steps.filter(done=False, run__state=State.RUNNING).exclude(worker__in=Worker.objects.alive().values("name"))
+    return run.steps.filter(done=False, run__state=State.RUNNING).exclude(
+        worker__in=Worker.objects.alive().values("name")
+    )
 
 
 def _drain(run: Run) -> None:
@@ -93,7 +95,9 @@ def _perform(run: Run, step: Step) -> None:
     stage = next(stage for stage in STAGES[run.kind] if stage.name == step.stage)
     try:
         if step.attempts >= MAX_ATTEMPTS:
-            raise InputError(f"A worker died {MAX_ATTEMPTS} times at “{stage.label}”. The usual cause is too little memory.")
+            raise InputError(
+                f"A worker died {MAX_ATTEMPTS} times at “{stage.label}”. The usual cause is too little memory."
+            )
         stage.perform(run, step.subject, _reporter(run, step))
     except Stopped:
         return

@@ -52,7 +52,9 @@ class Run(models.Model):
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind", "state"], condition=models.Q(state__in=ACTIVE) & ~models.Q(kind="suggest"), name="one_running_one_waiting"
+                fields=["project", "kind", "state"],
+                condition=models.Q(state__in=ACTIVE) & ~models.Q(kind="suggest"),
+                name="one_running_one_waiting",
             )
         ]
 

@@ -29,7 +29,9 @@ def rank(run: Run, progress: Progress) -> None:
     material = _material(extraction)
     ranked = pipeline.rank(material, between(progress, 0, 0.85))
     Run.objects.filter(pk=run.pk).update(notice=" ".join(ranked.notices))
-    decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(accepted=pl.col("outcome") == ACCEPTED)
+    decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(
+        accepted=pl.col("outcome") == ACCEPTED
+    )
     curve, average_precision = precision_recall(decided["chance"].to_numpy(), decided["accepted"].to_numpy())
     held_back = current is not None and _does_worse(decided, current)
     ranking = project.rankings.create(
@@ -42,7 +44,9 @@ def rank(run: Run, progress: Progress) -> None:
     )
     ranked.ranker.save(ranking.model_path)
     if held_back:
-        Run.objects.filter(pk=run.pk).update(notice="The new model did worse on held-out decisions, so the current one stays.")
+        Run.objects.filter(pk=run.pk).update(
+            notice="The new model did worse on held-out decisions, so the current one stays."
+        )
         return
     publish(ranking, ranked.candidates, between(progress, 0.85, 1))
     if run.kind == Kind.EXTRACT:
@@ -56,7 +60,9 @@ def suggest(run: Run, progress: Progress) -> None:
     Run.objects.filter(pk=run.pk).update(notice=" ".join(ranked.notices))
     rows = ranked.candidates.drop("outcome").to_dicts()
     with replacing(run.suggestions_path) as scratch:
-        scratch.write_text(json.dumps([row | {name: json.loads(row[name]) for name in ("reasons", "citations")} for row in rows]))
+        scratch.write_text(
+            json.dumps([row | {name: json.loads(row[name]) for name in ("reasons", "citations")} for row in rows])
+        )
 
 
 def _current(run: Run) -> Ranking:
@@ -90,6 +96,10 @@ def _does_worse(decided: pl.DataFrame, current: Ranking) -> bool:
     fields = ["key", "relation", "target", "target_synset", "chance"]
     shown = current.candidates.filter(shelf__in=[Shelf.ACCEPTED, Shelf.REJECTED]).order_by().values_list(*fields)
     old = {identity(*claim): chance for *claim, chance in shown}
-    rows = [(chance, old[identity(*claim)], accepted) for *claim, chance, accepted in decided.select(*fields, "accepted").rows() if identity(*claim) in old]
+    rows = [
+        (chance, old[identity(*claim)], accepted)
+        for *claim, chance, accepted in decided.select(*fields, "accepted").rows()
+        if identity(*claim) in old
+    ]
     new, before, answers = np.array(rows, dtype=float).reshape(-1, 3).T
     return is_worse(new, before, answers > 0)

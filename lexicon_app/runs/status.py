@@ -9,7 +9,6 @@ from lexicon_app.runs.models import Run, State, Worker
 from lexicon_app.runs.stages import STAGES
 
 
-
 @dataclass(frozen=True)
 class Status:
     run: Run

@@ -20,7 +20,10 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 @app.task(name="genus.work")  # type: ignore[untyped-decorator]
 def work(run_id: int) -> None:
     close_old_connections()
-    work_on(run_id, lambda run, steps: send(run, min(steps, Worker.objects.alive().filter(queues__contains=run.kind).count() - 1)))
+    work_on(
+        run_id,
+        lambda run, steps: send(run, min(steps, Worker.objects.alive().filter(queues__contains=run.kind).count() - 1)),
+    )
     finished = Run.objects.get(pk=run_id)
     if not finished.active:
         for waiting in Run.objects.filter(project_id=finished.project_id, kind=finished.kind, state=State.WAITING):

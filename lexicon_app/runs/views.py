@@ -8,12 +8,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.errors import InputError
 from lexicon_app.pages import refusals_shown
-from lexicon_app.projects.access import project_for
-from lexicon_app.projects.models import Project, Role
+from lexicon_app.projects.models import Project
 from lexicon_app.review.models import Ranking
 from lexicon_app.runs import services
 from lexicon_app.runs.models import Kind, Run, State
 from lexicon_app.runs.status import status_of
+from lexicon_app.teams.access import project_for
+from lexicon_app.teams.models import Role
 
 
 def run_to_show(project: Project, kind: Kind) -> Run | None:
@@ -24,7 +25,17 @@ def run_to_show(project: Project, kind: Kind) -> Run | None:
 def status_context(project: Project) -> dict[str, Any]:
     extraction, retraining = (run_to_show(project, kind) for kind in (Kind.EXTRACT, Kind.RETRAIN))
     runs = [extraction] if extraction else []
-    if extraction and retraining and (retraining.active or (retraining.pk > extraction.pk and (retraining.state != State.DONE or retraining.notice != extraction.notice))):
+    if (
+        extraction
+        and retraining
+        and (
+            retraining.active
+            or (
+                retraining.pk > extraction.pk
+                and (retraining.state != State.DONE or retraining.notice != extraction.notice)
+            )
+        )
+    ):
         runs.append(retraining)
     return {
         "project": project,

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=45_000)
 
 
 class Server:
@@ -21,12 +21,16 @@ class Server:
         self.environment = {**os.environ, "GENUS_HOME": str(home), **settings}
         if settings:
             self.run("migrate")
-        self.process = psutil.Popen([*self.command, "serve", "--port=0"], env=self.environment, stdout=subprocess.PIPE, text=True)
+        self.process = psutil.Popen(
+            [*self.command, "serve", "--port=0"], env=self.environment, stdout=subprocess.PIPE, text=True
+        )
         self.link = next(found[0] for line in self.process.stdout if (found := re.search(r"http://\S+", line)))
         self.url = self.link.partition("/welcome")[0]
 
     def run(self, *arguments):
-        return subprocess.run([*self.command, *map(str, arguments)], env=self.environment, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            [*self.command, *map(str, arguments)], env=self.environment, check=True, capture_output=True, text=True
+        ).stdout
 
     def interrupt(self):
         """Ctrl-C. Returns the processes that outlive it."""

@@ -25,7 +25,12 @@ def heading(page):
 
 def test_keys_change_the_parent_the_relation_and_the_sense(page):
     page.goto("/projects/demo/review/?q=farro")
-    for key, claim in [("2", "a kind of grain"), ("p", "a kind of food"), ("y", "the same as food"), ("k", "a kind of food")]:
+    for key, claim in [
+        ("2", "a kind of grain"),
+        ("p", "a kind of food"),
+        ("y", "the same as food"),
+        ("k", "a kind of food"),
+    ]:
         page.keyboard.press(key)
         expect(heading(page)).to_contain_text(claim)
     page.keyboard.type("/pasta")
@@ -47,7 +52,9 @@ def test_a_decision_that_does_not_reach_the_server_is_reported_and_its_card_come
     page.goto("/projects/demo/review/?q=tarragon")
     page.context.set_offline(True)
     page.keyboard.press("g")
-    expect(page.locator("#alerts")).to_contain_text("Not saved: “tarragon is a kind of herb”. The server can’t be reached.")
+    expect(page.locator("#alerts")).to_contain_text(
+        "Not saved: “tarragon is a kind of herb”. The server can’t be reached."
+    )
     page.context.set_offline(False)
     page.keyboard.press("g")
     expect(page.locator("#last")).to_contain_text("Rejected as too general: tarragon")

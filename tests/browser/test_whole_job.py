@@ -11,7 +11,10 @@ from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, load_export, written
 
 STACKS = {"embedded": {}}
 if "GENUS_TEST_DATABASE_URL" in os.environ:
-    STACKS["postgresql and redis"] = {"DATABASE_URL": os.environ["GENUS_TEST_DATABASE_URL"], "CELERY_BROKER_URL": os.environ["GENUS_TEST_BROKER_URL"]}
+    STACKS["postgresql and redis"] = {
+        "DATABASE_URL": os.environ["GENUS_TEST_DATABASE_URL"],
+        "CELERY_BROKER_URL": os.environ["GENUS_TEST_BROKER_URL"],
+    }
 
 
 @pytest.mark.parametrize("stack", STACKS)
@@ -24,10 +27,15 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         page.get_by_role("link", name="Genus").click()
         page.get_by_role("link", name="New project").click()
         page.get_by_label("Name").fill("My pantry")
-        page.get_by_label("Wordnet files").set_input_files(written(tmp_path / "base.xml.xz", lzma.compress(KITCHEN_WORDNET.read_bytes())))
+        page.get_by_label("Wordnet files").set_input_files(
+            written(tmp_path / "base.xml.xz", lzma.compress(KITCHEN_WORDNET.read_bytes()))
+        )
         page.get_by_role("button", name="Create project").click()
         lines = KITCHEN_TEXT.read_bytes().splitlines(keepends=True)
-        halves = [written(tmp_path / "a.txt", b"".join(lines[:16])), written(tmp_path / "b.txt.gz", gzip.compress(b"".join(lines[16:])))]
+        halves = [
+            written(tmp_path / "a.txt", b"".join(lines[:16])),
+            written(tmp_path / "b.txt.gz", gzip.compress(b"".join(lines[16:]))),
+        ]
         page.get_by_label("Text files").set_input_files(halves)
         page.get_by_role("button", name="Upload and extract").click()
         expect(page.get_by_role("progressbar")).to_be_visible()
@@ -79,7 +87,9 @@ def test_without_a_worker_the_page_says_so_and_a_new_worker_takes_over(serving, 
         page.goto("/projects/demo/")
         for worker in server.process.children():
             worker.kill()
-        page.get_by_label("Text files").set_input_files(written(tmp_path / "more.txt", "Herbs such as borage are mild."))
+        page.get_by_label("Text files").set_input_files(
+            written(tmp_path / "more.txt", "Herbs such as borage are mild.")
+        )
         page.get_by_role("button", name="Upload and extract").click()
         expect(page.locator("#run-status")).to_contain_text("genus worker")
         worker = psutil.Popen([*server.command, "worker"], env=server.environment)

@@ -15,7 +15,11 @@ def test_tile_finds_what_a_regular_expression_finds_in_each_sentence(seed):
     breaks[0] = True
     starts = np.flatnonzero(breaks)
     sentences = [bytes(part.astype(np.uint8)).decode() for part in np.split(tags, starts[1:])]
-    expected = [(at + m.start(), at + m.end()) for at, text in zip(starts, sentences, strict=True) for m in re.finditer("D?A*N+", text)]
+    expected = [
+        (at + m.start(), at + m.end())
+        for at, text in zip(starts, sentences, strict=True)
+        for m in re.finditer("D?A*N+", text)
+    ]
     assert list(zip(*tile(tags, breaks, "D?A*N+"), strict=True)) == expected
 
 

@@ -27,7 +27,9 @@ def decide(bare):
     def decide(verdict, word, target, *, relation="hypernym", **fields):
         wordnet = LivingWordnet(bare)
         fields.setdefault("target_synset", next(iter(wordnet.senses(target)), ""))
-        return services.decide(Decision(project=bare, verdict=verdict, word=word, target=target, relation=relation, **fields), wordnet)
+        return services.decide(
+            Decision(project=bare, verdict=verdict, word=word, target=target, relation=relation, **fields), wordnet
+        )
 
     return decide
 

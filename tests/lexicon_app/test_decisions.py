@@ -58,7 +58,11 @@ def test_an_unsound_relation_is_refused(bare, decide, word, target, fields, caus
 @pytest.mark.parametrize(("reason", "other_sense_barred"), [("wrong", True), ("wrong sense", False)])
 def test_only_wrong_bars_the_two_lemmas_in_all_senses(project, decide, reason, other_sense_barred):
     def senses_offered():
-        return {r["hypernym_synset"] for r in exported(project, "candidates") if (r["hyponym"], r["hypernym"]) == ("risotto", "dish")}
+        return {
+            r["hypernym_synset"]
+            for r in exported(project, "candidates")
+            if (r["hyponym"], r["hypernym"]) == ("risotto", "dish")
+        }
 
     one, other = senses_offered()
     decide("reject", "risotto", "dish", target_synset=one, reason=reason)
@@ -86,11 +90,15 @@ def test_new_text_and_runs_change_no_decision_and_bring_back_no_rejected_pair(pr
     # The rejected target was a new word. Now it has a synset.
     decide("accept", "porcini", "mushroom")
     decisions = exported(project, "decisions")
-    genus("add_corpus", "kitchen", written(tmp_path / "more.txt", "Citrus fruits such as pomelos and yuzus are sour. A morel is a mushroom."))
+    genus(
+        "add_corpus",
+        "kitchen",
+        written(tmp_path / "more.txt", "Citrus fruits such as pomelos and bergamots are sour. A morel is a mushroom."),
+    )
     for command in ("extract", "retrain"):
         genus(command, "kitchen")
         pairs = {(row["hyponym"], row["hypernym"]) for row in exported(project, "candidates")}
-        assert ("yuzu", "citrus fruit") in pairs
+        assert ("bergamot", "citrus fruit") in pairs
         assert not pairs & {("pomelo", "citrus fruit"), ("morel", "mushroom"), ("tarragon", "herb")}
     assert exported(project, "decisions") == decisions
 
@@ -118,7 +126,9 @@ def test_removing_the_corpus_keeps_the_decisions(project, decide):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_after_any_decisions_and_undos_the_counts_add_up_and_the_export_has_no_cycle(project, decide, admin_user, tmp_path, seed):
+def test_after_any_decisions_and_undos_the_counts_add_up_and_the_export_has_no_cycle(
+    project, decide, admin_user, tmp_path, seed
+):
     draw, wordnet = random.Random(seed), LivingWordnet(project)
     words = ["morel", "mushroom", "porcini", "farro", "wheat", "grain", "oil", "food"]
     for _ in range(120):
@@ -128,12 +138,23 @@ def test_after_any_decisions_and_undos_the_counts_add_up_and_the_export_has_no_c
             services.undo(decision=draw.choice(standing), user=admin_user)
             continue
         with suppress(InputError):
-            decide(draw.choice(["accept", "accept", "reject", "skip"]), word, target, word_synset=draw.choice(["", *wordnet.senses(word)]))
+            decide(
+                draw.choice(["accept", "accept", "reject", "skip"]),
+                word,
+                target,
+                word_synset=draw.choice(["", *wordnet.senses(word)]),
+            )
     ranking = Ranking.objects.current(project)
-    assert +Counter(ranking.counts) == Counter(shelf for shelf, _ in set(ranking.candidates.values_list("shelf", "key")))
+    assert +Counter(ranking.counts) == Counter(
+        shelf for shelf, _ in set(ranking.candidates.values_list("shelf", "key"))
+    )
     loaded = load_export(tmp_path, exported(project, "lmf-extension"), KITCHEN_WORDNET)
     accepted = [row for row in exported(project, "decisions") if row["verdict"] == "accept"]
     assert len(accepted) > 5
     for row in accepted:
-        assert any(row["hypernym"] in above.lemmas() for synset in loaded.synsets(row["hyponym"]) for above in synset.hypernyms())
+        assert any(
+            row["hypernym"] in above.lemmas()
+            for synset in loaded.synsets(row["hyponym"])
+            for above in synset.hypernyms()
+        )
     assert not any(synset in set(synset.closure("hypernym")) for word in words for synset in loaded.synsets(word))

@@ -15,7 +15,8 @@ SAVED = {
     "a title and empty rows": ("Decisions of March\t\t\n\n" + CLEAN.replace("\n", "\n\t\t\n")).encode("utf-8-sig"),
     "capitals": CLEAN.replace("hyponym", "Hyponym").replace("verdict", "VERDICT").replace("accept", "Accept").encode(),
     "no header": CLEAN.partition("\n")[2].encode(),
-    "other order": "Verdict,note,hypernym,hyponym\naccept,\"a, b\",dairy product,crème fraîche\nreject,,fish,morel".encode(),
+    "other order": "Verdict,note,hypernym,hyponym\n"
+    'accept,"a, b",dairy product,crème fraîche\nreject,,fish,morel'.encode(),
 }
 
 
@@ -77,7 +78,9 @@ def test_candidates_are_undecided_best_first_and_quote_a_sentence(project, decid
 
 def test_with_no_wordnet_the_export_is_a_whole_lexicon_with_a_new_version_each_time(transactional_db, tmp_path):
     genus("create_project", "1st", "--language", "en")
-    genus("import_decisions", "1st", written(tmp_path / "file", "dill,herb,accept\nsage,herb,accept\nherb,plant,accept"))
+    genus(
+        "import_decisions", "1st", written(tmp_path / "file", "dill,herb,accept\nsage,herb,accept\nherb,plant,accept")
+    )
     first = load_export(tmp_path, exported(Project.objects.get(), "lmf-extension"))
     (herb,) = first.synsets("herb")
     assert [synset.lemmas() for synset in herb.hyponyms() + herb.hypernyms()] == [["dill"], ["sage"], ["plant"]]
@@ -87,7 +90,9 @@ def test_with_no_wordnet_the_export_is_a_whole_lexicon_with_a_new_version_each_t
     assert second.synsets("herb")[0].id == herb.id
 
 
-@pytest.mark.parametrize("content", ["oyster knife\r\n\r\nsourdough bread\r\n", "My list\nNote;Term\nx;oyster knife\n;sourdough bread"])
+@pytest.mark.parametrize(
+    "content", ["oyster knife\r\n\r\nsourdough bread\r\n", "My list\nNote;Term\nx;oyster knife\n;sourdough bread"]
+)
 def test_suggest_reads_a_word_list(project, tmp_path, content):
     rows = rows_of(genus("suggest", "kitchen", "Tarragon", "--words", written(tmp_path / "file", content)))
     best = {row["hyponym"]: row["hypernym"] for row in reversed(rows)}

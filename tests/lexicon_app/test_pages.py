@@ -7,11 +7,22 @@ from django.urls import reverse
 
 from lexicon_app import urls
 from lexicon_app.accounts.services import first_account_token
-from lexicon_app.projects.models import Role
 from lexicon_app.runs.services import remove_corpus
+from lexicon_app.teams.models import Role
 from tests.support import genus, upload, written
 
-ANSWER_POST_ONLY = {"upload", "remove_corpus", "extract", "retrain", "cancel_run", "retry_run", "decide", "undo_last", "undo", "import_decisions"}
+ANSWER_POST_ONLY = {
+    "upload",
+    "remove_corpus",
+    "extract",
+    "retrain",
+    "cancel_run",
+    "retry_run",
+    "decide",
+    "undo_last",
+    "undo",
+    "import_decisions",
+}
 
 
 def text_of(response):
@@ -34,19 +45,29 @@ def test_the_defaults_are_safe():
 
 
 def test_only_the_printed_link_makes_the_first_account_and_only_once(client, db, django_user_model):
-    link, password = reverse("first_account", args=[first_account_token()]), {"password1": "correct-horse", "password2": "correct-horse"}
+    link, password = (
+        reverse("first_account", args=[first_account_token()]),
+        {"password1": "correct-horse", "password2": "correct-horse"},
+    )
     client.post(reverse("first_account", args=["guess"]), {"username": "guesser", **password})
     client.post(link, {"username": "first", **password})
     client.post(link, {"username": "second", **password})
     assert list(django_user_model.objects.values_list("username", "is_superuser")) == [("first", True)]
 
 
-def test_every_page_of_a_project_turns_away_visitors_and_outsiders_and_a_viewer_changes_nothing(bare, client, django_user_model):
+def test_every_page_of_a_project_turns_away_visitors_and_outsiders_and_a_viewer_changes_nothing(
+    bare, client, django_user_model
+):
     outsider, viewer = (django_user_model.objects.create(username=name) for name in ("outsider", "viewer"))
     bare.memberships.create(user=viewer, role=Role.VIEWER)
-    for pattern in urls.in_project:
-        values = {"slug": "kitchen"} | {name: "decisions" if name == "format_name" else 1 for name in pattern.pattern.converters}
-        url, request = reverse(pattern.name, kwargs=values), client.post if pattern.name in ANSWER_POST_ONLY else client.get
+    for pattern in (each for included in urls.urlpatterns[2:] for each in included.url_patterns):
+        values = {"slug": "kitchen"} | {
+            name: "decisions" if name == "format_name" else 1 for name in pattern.pattern.converters
+        }
+        url, request = (
+            reverse(pattern.name, kwargs=values),
+            client.post if pattern.name in ANSWER_POST_ONLY else client.get,
+        )
         client.logout()
         assert request(url).url.startswith("/login/")
         assert request(url, headers={"HX-Request": "true"}).status_code == 401
@@ -59,7 +80,13 @@ def test_every_page_of_a_project_turns_away_visitors_and_outsiders_and_a_viewer_
 def test_a_card_has_the_pair_its_gloss_reasons_sentences_place_and_rivals(project, admin_client):
     text, _ = card(admin_client, "farro", "wheat", "kitchen-wheat-n")
     assert re.match(r"farro is a kind of wheat \d+%", text)
-    for part in ("most flour is milled", "Why: defined as “wheat”", "kitchen.txt, line 13", "grain P wheat + farro", "Other parents 2 grain"):
+    for part in (
+        "most flour is milled",
+        "Why: defined as “wheat”",
+        "kitchen.txt, line 13",
+        "grain P wheat + farro",
+        "Other parents 2 grain",
+    ):
         assert part in text
     assert "No sentence says so" not in text
     assert "No sentence says so" in card(admin_client, "farro", "soup", "kitchen-soup-n")[0]
@@ -68,14 +95,19 @@ def test_a_card_has_the_pair_its_gloss_reasons_sentences_place_and_rivals(projec
 def test_a_card_can_be_decided_after_retraining_and_its_sentences_outlive_the_corpus(project, admin_client):
     _, ticket = card(admin_client, "farro", "wheat", "kitchen-wheat-n")
     genus("retrain", "kitchen")
-    admin_client.post("/projects/kitchen/review/decide/", {"ticket": ticket, "verdict": "reject", "reason": "too general"})
+    admin_client.post(
+        "/projects/kitchen/review/decide/", {"ticket": ticket, "verdict": "reject", "reason": "too general"}
+    )
     remove_corpus(corpus=project.corpora.get())
     text = text_of(admin_client.get("/projects/kitchen/decisions/"))
     assert re.search("Farro is a kind of wheat with .* Rejected : too general admin", text)
 
 
 def test_a_stale_card_overwrites_nothing_and_asks_about_the_sense(project, admin_client, decide):
-    same, rival = card(admin_client, "farro", "wheat", "kitchen-wheat-n")[1], card(admin_client, "farro", "grain", "kitchen-grain-n")[1]
+    same, rival = (
+        card(admin_client, "farro", "wheat", "kitchen-wheat-n")[1],
+        card(admin_client, "farro", "grain", "kitchen-grain-n")[1],
+    )
     decide("accept", "farro", "wheat", editor="colleague")
     url = "/projects/kitchen/review/decide/"
     assert "already accepted by colleague" in text_of(admin_client.post(url, {"ticket": same, "verdict": "reject"}))
@@ -86,7 +118,11 @@ def test_a_stale_card_overwrites_nothing_and_asks_about_the_sense(project, admin
 
 @pytest.mark.parametrize(
     ("query", "first"),
-    [({"q": "KNIFE", "sort": "word"}, "blunt knife"), ({"shelf": "links", "sort": "-word"}, "tomato"), ({"q": "%_", "page": "x"}, None)],
+    [
+        ({"q": "KNIFE", "sort": "word"}, "blunt knife"),
+        ({"shelf": "links", "sort": "-word"}, "pesto"),
+        ({"q": "%_", "page": "x"}, None),
+    ],
 )
 def test_the_table_searches_filters_and_sorts(project, admin_client, query, first):
     rows = admin_client.get("/projects/kitchen/candidates/", query).context["rows"]
@@ -94,7 +130,11 @@ def test_the_table_searches_filters_and_sorts(project, admin_client, query, firs
 
 
 def test_users_text_stays_text(bare, admin_client, tmp_path):
-    genus("add_corpus", "kitchen", written(tmp_path / "<b>x.txt", "Herbs such as chervil are <script>alert(1)</script> mild."))
+    genus(
+        "add_corpus",
+        "kitchen",
+        written(tmp_path / "<b>x.txt", "Herbs such as chervil are <script>alert(1)</script> mild."),
+    )
     genus("extract", "kitchen")
     page = admin_client.get("/projects/kitchen/review/").content.decode()
     assert "&lt;script&gt;alert(1)" in page
@@ -103,7 +143,9 @@ def test_users_text_stays_text(bare, admin_client, tmp_path):
 
 def test_a_bad_upload_is_named_and_a_good_one_without_a_worker_says_how_to_start_one(bare, admin_client):
     url = "/projects/kitchen/corpora/"
-    refused = admin_client.post(url, {"files": [upload("good.txt", "Fine text."), upload("empty.txt", "")]}, follow=True)
+    refused = admin_client.post(
+        url, {"files": [upload("good.txt", "Fine text."), upload("empty.txt", "")]}, follow=True
+    )
     assert "empty.txt: the file is empty" in text_of(refused)
     assert not bare.corpora.exists()
     accepted = admin_client.post(url, {"files": [upload("good.txt", "Fine text.")]}, follow=True)

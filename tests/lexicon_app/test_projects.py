@@ -23,7 +23,12 @@ def stored_files():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("", "empty"), (LENDER[:400], "broken"), (LENDER, "language is 'en'"), (BORROWER, "borrows its relations from lender:1")],
+    [
+        ("", "empty"),
+        (LENDER[:400], "broken"),
+        (LENDER, "language is 'en'"),
+        (BORROWER, "borrows its relations from lender:1"),
+    ],
     ids=range(4),
 )
 def test_a_bad_wordnet_leaves_nothing_behind(tmp_path, content, cause):
@@ -91,4 +96,13 @@ def test_the_same_text_twice_counts_once(project, tmp_path):
 
 def test_two_wordnets_in_the_project_s_language_are_ambiguous(tmp_path):
     with pytest.raises(CommandError, match="Give only one"):
-        genus("create_project", "p", "--language", "en", "--wordnet", KITCHEN_WORDNET, "--wordnet", written(tmp_path / "b.xml", LENDER))
+        genus(
+            "create_project",
+            "p",
+            "--language",
+            "en",
+            "--wordnet",
+            KITCHEN_WORDNET,
+            "--wordnet",
+            written(tmp_path / "b.xml", LENDER),
+        )

@@ -4,9 +4,10 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
+from lexicon_app.corpora import analysing
 from lexicon_app.corpora.services import add_corpora
 from lexicon_app.review.models import Candidate, Ranking
-from lexicon_app.runs import engine, heartbeat, services, stages
+from lexicon_app.runs import engine, heartbeat, services
 from lexicon_app.runs.models import Run, Step, Worker
 from lexicon_app.runs.status import status_of
 from tests.support import KITCHEN_TEXT, exported, genus, upload, written
@@ -25,7 +26,7 @@ def worked_on(run):
 
 
 def test_a_large_corpus_is_sampled_taught_and_sharded_and_later_text_alone_is_analysed(bare, tmp_path, monkeypatch):
-    monkeypatch.setattr(stages, "SAMPLE_WORDS", 2500)
+    monkeypatch.setattr(analysing, "SAMPLE_WORDS", 2500)
     monkeypatch.setattr("extraction.reading.shards.SHARD_CHARACTERS", 4000)
     genus("add_corpus", "kitchen", KITCHEN_TEXT)
     genus("extract", "kitchen")
@@ -102,9 +103,13 @@ def test_retraining_starts_by_itself_after_a_batch_of_decisions(project, decide)
 
 
 @pytest.mark.parametrize(("foresight", "standing"), [(False, "current"), (True, "held back")])
-def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_current_one(project, decide, foresight, standing):
+def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_current_one(
+    project, decide, foresight, standing
+):
     old = Ranking.objects.current(project)
-    for number, candidate in enumerate(list({c.key: c for c in reversed(old.candidates.filter(queue="words")[:60])}.values())):
+    for number, candidate in enumerate(
+        list({c.key: c for c in reversed(old.candidates.filter(queue="words")[:60])}.values())
+    ):
         decide("accept" if number % 2 else "reject", candidate.word, candidate.target)
     if foresight:
         old.candidates.filter(shelf="accepted").update(chance=0.99)

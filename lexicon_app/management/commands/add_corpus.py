@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
-
 from tqdm import tqdm
 
 from lexicon_app.corpora.services import add_corpora

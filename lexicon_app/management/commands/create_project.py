@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
-
 from tqdm import tqdm
 
 from extraction.errors import InputError

@@ -12,7 +12,9 @@ class Command(GenusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("--method", action="append", default=[], metavar="NAME", help=f"use only these: {', '.join(METHODS)}")
+        parser.add_argument(
+            "--method", action="append", default=[], metavar="NAME", help=f"use only these: {', '.join(METHODS)}"
+        )
 
     def handle(self, *, slug: str, method: list[str], **options: Any) -> str:
         return self.carry_out(start_extraction(project=self.project(slug), methods=method, in_background=False))

@@ -4,9 +4,8 @@ import subprocess
 import sys
 from typing import Any
 
-from django.core.management import CommandParser
-
 from django.conf import settings
+from django.core.management import CommandParser
 from django.urls import reverse
 from waitress import create_server
 
@@ -34,7 +33,9 @@ class Command(GenusCommand):
         from lexicon_app.wsgi import application
 
         try:
-            server = create_server(application, host=HOST, port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES)
+            server = create_server(
+                application, host=HOST, port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES
+            )
         except (OSError, ValueError, OverflowError) as error:
             raise InputError(f"Port {port} can't be used ({error}). Choose another with --port.") from error
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -44,11 +45,16 @@ class Command(GenusCommand):
             self._prepare_demo()
         # In sessions of their own, the workers don't hear Ctrl-C and start to finish a long task first.
         command = [sys.executable, "-m", "lexicon_app", "worker", f"--parent={os.getpid()}"]
-        workers = [subprocess.Popen([*command, *(f"--queue={kind}" for kind in kinds)], start_new_session=True) for kinds in WORKERS]
+        workers = [
+            subprocess.Popen([*command, *(f"--queue={kind}" for kind in kinds)], start_new_session=True)
+            for kinds in WORKERS
+        ]
         try:
             path = reverse("first_account", args=[token]) if token else "/"
             lead = "Create your account and open the demo" if token else "Genus is running"
-            self.stdout.write(f"\n{lead}:\n\n    http://{HOST}:{server.effective_port}{path}\n\nCtrl-C stops everything.")
+            self.stdout.write(
+                f"\n{lead}:\n\n    http://{HOST}:{server.effective_port}{path}\n\nCtrl-C stops everything."
+            )
             self.stdout.flush()
             server.run()
         finally:

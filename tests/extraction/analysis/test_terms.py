@@ -11,8 +11,19 @@ def lemmas(folder, text, **options):
 
 @pytest.mark.parametrize(
     "pair",
-    "bacteria:bacterium hexoses:hexose berries:berry dishes:dish analyses:analysis physics:physics species:species "
-    "knives:knife firemen:fireman cactuses:cactus lens:lens".split(),
+    [
+        "bacteria:bacterium",
+        "hexoses:hexose",
+        "berries:berry",
+        "dishes:dish",
+        "analyses:analysis",
+        "physics:physics",
+        "species:species",
+        "knives:knife",
+        "firemen:fireman",
+        "cactuses:cactus",
+        "lens:lens",
+    ],
 )
 def test_english_singulars(pair):
     form, lemma = pair.split(":")
@@ -20,8 +31,12 @@ def test_english_singulars(pair):
 
 
 def test_lemmas_are_spelled_as_in_a_dictionary(tmp_path):
-    found = lemmas(tmp_path, "Bacteria hold DNA. Oak trees grow slowly. Some CPUs run hot. People fear Parkinson's disease.")
+    found = lemmas(
+        tmp_path,
+        "Bacteria hold DNA. Oak trees grow. Some CPUs run hot. Menus beat a menu. People fear Parkinson's disease.",
+    )
     assert {"bacterium", "DNA", "oak tree", "tree", "CPU", "Parkinson's disease"} <= found
+    assert "menus" not in found
 
 
 def test_a_phrase_offers_each_term_around_its_head_and_a_name_only_itself(tmp_path):
@@ -30,7 +45,9 @@ def test_a_phrase_offers_each_term_around_its_head_and_a_name_only_itself(tmp_pa
 
 
 def test_spelling_variants_of_a_new_word_are_one_term(tmp_path):
-    terms = evidence_of(tmp_path, "ice-cream/N ;/. ice-cream/N ;/. icecream/N ;/. colour/N ;/. color/N ;/. color/N").terms
+    terms = evidence_of(
+        tmp_path, "ice-cream/N ;/. ice-cream/N ;/. icecream/N ;/. colour/N ;/. color/N ;/. color/N"
+    ).terms
     assert terms.select("lemma", "variants", "count").rows() == [("color", "colour", 3), ("ice-cream", "icecream", 3)]
 
 
@@ -44,7 +61,8 @@ def test_a_plural_that_the_wordnet_lists_stays_plural(tmp_path):
 
 
 def test_a_capital_that_only_opens_a_sentence_is_judged_by_the_fellow_hyponyms(tmp_path):
-    text = "Sorrel/P is/. a/D herb/N ./. Herbs/S such/A as/. dill/N ./. Lyon/P is/. a/D city/N ./. Cities/S such/A as/. Nice/P"
+    text = "Sorrel/P is/. a/D herb/N ./. Herbs/S such/A as/. dill/N ./. "
+    text += "Lyon/P is/. a/D city/N ./. Cities/S such/A as/. Nice/P"
     assert {"sorrel", "Lyon"} <= lemmas(tmp_path, text.replace(" ./.", " !/."))
 
 

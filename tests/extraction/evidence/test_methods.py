@@ -69,7 +69,10 @@ def test_definitions(tmp_path, text, expected):
 
 @pytest.mark.parametrize(
     ("code", "text", "pair"),
-    [("nl", "kruiden/S zoals/. dille/N", ("dille", "kruid")), ("es", "hierbas/S como/. el/D eneldo/N", ("eneldo", "hierba"))],
+    [
+        ("nl", "kruiden/S zoals/. dille/N", ("dille", "kruid")),
+        ("es", "hierbas/S como/. el/D eneldo/N", ("eneldo", "hierba")),
+    ],
 )
 def test_other_languages_have_their_own_patterns(tmp_path, code, text, pair):
     assert set(votes(tmp_path, text, "hearst", "hearst", code=code)) == {pair}
@@ -87,7 +90,9 @@ def test_the_longest_known_suffix_needs_a_prefix_of_three_letters(tmp_path):
 
 
 def test_the_longest_known_head_counts_most(tmp_path):
-    found = votes(tmp_path, "fast/A sports/N car/N", "suffix", "head", lmf({"1": (["car"], []), "2": (["sports car"], [])}))
+    found = votes(
+        tmp_path, "fast/A sports/N car/N", "suffix", "head", lmf({"1": (["car"], []), "2": (["sports car"], [])})
+    )
     assert found["fast sports car", "sports car"] > found["fast sports car", "car"]
 
 
@@ -117,7 +122,14 @@ def test_the_encoder_finds_the_known_word_nearest_in_meaning(tmp_path):
 
 
 def test_a_citation_marks_both_terms_in_their_own_sentence(tmp_path):
-    match = evidence_of(tmp_path, "Première phrase.\nIt rained. Sauces such as béchamel thicken. Then we ate.").matches.row(0, named=True)
+    match = evidence_of(
+        tmp_path, "Première phrase.\nIt rained. Sauces such as béchamel thicken. Then we ate."
+    ).matches.row(0, named=True)
     citation = Citation(*(match[field] for field in Citation._fields))
     assert citation.line == 2
-    assert read_quote(next(tmp_path.glob("*.txt")), citation) == [("other", "Sauces"), ("", " such as "), ("word", "béchamel"), ("", " thicken.")]
+    assert read_quote(next(tmp_path.glob("*.txt")), citation) == [
+        ("other", "Sauces"),
+        ("", " such as "),
+        ("word", "béchamel"),
+        ("", " thicken."),
+    ]

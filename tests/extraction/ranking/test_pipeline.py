@@ -40,22 +40,27 @@ def untaught(kitchen):
         ("paring knife", "words", "hypernym", "knife", "kitchen-knife-n"),
         ("morel", "words", "hypernym", "mushroom", ""),
         ("Parma", "names", "instance", "city", "kitchen-city-n"),
-        ("tomato", "links", "hypernym", "berry", "kitchen-berry-n"),
+        ("peanut", "links", "hypernym", "legume", "kitchen-legume-n"),
     ],
 )
 def test_each_kind_of_candidate_comes_in_its_own_queue(untaught, word, queue, relation, target, synset):
-    assert [best(untaught, word)[column] for column in ("queue", "relation", "target", "target_synset")] == [queue, relation, target, synset]
+    assert [best(untaught, word)[column] for column in ("queue", "relation", "target", "target_synset")] == [
+        queue,
+        relation,
+        target,
+        synset,
+    ]
 
 
 def test_what_the_wordnet_has_implies_or_contradicts_is_not_proposed(tmp_path):
-    text = "They use herbs such as basil. They buy foods such as basil. Basil is a kind of fruit. A food is a kind of herb."
+    text = "They use herbs such as basil. They buy foods such as basil. "
+    text += "Basil is a kind of fruit. A food is a kind of herb."
     assert ranked(material_of(tmp_path, text, KITCHEN_WORDNET)).select("word", "target").rows() == [("basil", "fruit")]
 
 
-def test_a_free_phrase_is_doubted_and_ranked_below_a_term(tmp_path):
-    candidates = ranked(material_of(tmp_path, "We saw a large city and bought a bread knife.", KITCHEN_WORDNET))
-    assert best(candidates, "large city")["term"] < 0.2 < best(candidates, "bread knife")["term"]
-    assert candidates["word"][0] == "bread knife"
+def test_a_free_phrase_is_kept_out(tmp_path):
+    candidates = ranked(material_of(tmp_path, "We saw a large city and bought an oyster knife.", KITCHEN_WORDNET))
+    assert set(candidates["word"]) == {"oyster knife"}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -77,7 +82,9 @@ def test_the_same_material_gives_the_same_ranking(kitchen, untaught):
 
 
 def test_an_accepted_word_at_once_places_its_siblings(tmp_path):
-    material = material_of(tmp_path, "We picked zorrel and blarn. The zorrel and the blarn were green.", KITCHEN_WORDNET)
+    material = material_of(
+        tmp_path, "We picked zorrel and blarn. The zorrel and the blarn were green.", KITCHEN_WORDNET
+    )
     material = replace(material, methods=["conjunctions"])
     assert ranked(material).is_empty()
     after = ranked(material, additions=[Addition("zorrel", "new:000000000001", "hypernym", "herb", "kitchen-herb-n")])
@@ -90,8 +97,13 @@ def test_an_accepted_word_at_once_places_its_siblings(tmp_path):
 )
 def test_each_reason_teaches_its_own_thing(kitchen, untaught, reason, lowers_probability, lowers_term):
     sauces = untaught.filter(target="sauce", queue="words")["word"].to_list()
-    rejections = [Rejection(word, "hypernym", "sauce", "kitchen-sauce-n", reason) for word in sauces if word != "fish sauce"]
-    before, after = (each.filter(word="fish sauce", target="sauce").row(0, named=True) for each in (untaught, ranked(kitchen, rejections=rejections)))
+    rejections = [
+        Rejection(word, "hypernym", "sauce", "kitchen-sauce-n", reason) for word in sauces if word != "fish sauce"
+    ]
+    before, after = (
+        each.filter(word="fish sauce", target="sauce").row(0, named=True)
+        for each in (untaught, ranked(kitchen, rejections=rejections))
+    )
     assert after["score"] < 0.9 * before["score"]
     assert (after["probability"] < before["probability"] - 0.01) == lowers_probability
     assert (after["term"] < before["term"] - 0.01) == lowers_term

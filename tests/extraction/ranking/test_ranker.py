@@ -48,7 +48,10 @@ def test_a_stored_ranker_suggests_what_it_ranked(world, tmp_path):
     ranked.ranker.save(tmp_path / "model.npz")
     top = ranked.candidates.row(0, named=True)
     again = suggest(material, Ranker.load(tmp_path / "model.npz"), [top["word"]]).candidates.row(0, named=True)
-    assert (again["target_synset"], again["probability"]) == (top["target_synset"], pytest.approx(top["probability"], abs=1e-3))
+    assert (again["target_synset"], again["probability"]) == (
+        top["target_synset"],
+        pytest.approx(top["probability"], abs=1e-3),
+    )
 
 
 def test_precision_and_recall_down_a_short_list():

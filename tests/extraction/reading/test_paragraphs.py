@@ -13,7 +13,7 @@ from tests.support import written
 
 LINES = [
     "Sauces such as béchamel and velouté are made with a roux, and the cook’s patience decides how smooth they become.",
-    "Crème fraîche is a kind of cream. Cooks in cities such as Lyon stir it into soups, where it does not curdle easily.",
+    "Crème fraîche is a kind of cream. Cooks in cities such as Lyon stir it into soups, where it does not curdle.",
 ]
 TEXT = "\n".join(LINES)
 SAVED = {

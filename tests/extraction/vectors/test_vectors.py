@@ -23,7 +23,9 @@ def test_the_approximate_search_finds_nearly_all_true_neighbours(monkeypatch):
 def test_terms_with_like_contexts_get_like_vectors():
     random = np.random.default_rng(0)
     terms = np.repeat(np.arange(1200), 60)
-    vectors = corpus_vectors(matrix(terms, terms % 10 * 30 + random.integers(30, size=len(terms)), 1, (1200, 300)))["vector"].to_numpy()
+    vectors = corpus_vectors(matrix(terms, terms % 10 * 30 + random.integers(30, size=len(terms)), 1, (1200, 300)))[
+        "vector"
+    ].to_numpy()
     assert all(set(search.nearest(vectors[[term]], vectors, 8)[0][0] % 10) == {term % 10} for term in range(20))
 
 

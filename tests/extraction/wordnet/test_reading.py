@@ -45,12 +45,16 @@ def test_a_bad_wordnet_is_refused_by_name_and_cause(tmp_path, content, cause):
 def test_an_external_entity_is_not_read(tmp_path):
     secret = written(tmp_path / "secret", "classified")
     doctype = TINY.split("\n")[1]
-    xml = TINY.replace(doctype, f'<!DOCTYPE LexicalResource [<!ENTITY s SYSTEM "{secret.as_uri()}">]>').replace("concept 1", "&s;")
+    xml = TINY.replace(doctype, f'<!DOCTYPE LexicalResource [<!ENTITY s SYSTEM "{secret.as_uri()}">]>').replace(
+        "concept 1", "&s;"
+    )
     assert index_of(tmp_path, xml).synset("tiny-1").gloss == "the"
 
 
 def test_a_wordnet_borrows_relations_and_glosses_through_the_ili(tmp_path):
-    index = index_of(tmp_path, TINY, lmf({"2": (["hond"], [])}, name="nl", language="nl", requires="tiny"), language="nl")
+    index = index_of(
+        tmp_path, TINY, lmf({"2": (["hond"], [])}, name="nl", language="nl", requires="tiny"), language="nl"
+    )
     assert index.parents("nl-2") == ["tiny-1"]
     assert (index.synset("nl-2").words, index.synset("nl-2").gloss_from) == (("hond",), "tiny")
     assert not index.synset("tiny-1").local

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from lexicon_app.projects.models import Project, Role
+from lexicon_app.projects.models import Project
+from lexicon_app.teams.models import Role
 
 
 def user_of(request: HttpRequest) -> User:

@@ -24,10 +24,14 @@ class Writable(Protocol):
 def write_sheet(file: Writable, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(file, delimiter="\t", lineterminator="\n")
     writer.writerow(header)
-    writer.writerows([f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows)
+    writer.writerows(
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
 
 
-def read_sheet(path: Path, name: str, starts_table: Callable[[list[str]], bool], within_rows: int = 100) -> list[tuple[int, list[str]]]:
+def read_sheet(
+    path: Path, name: str, starts_table: Callable[[list[str]], bool], within_rows: int = 100
+) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, with their numbers, from the first that `starts_table`. Any above it are a title."""
     with open_text(path, name) as file:
         text = file.read(MAX_CHARACTERS + 1)
@@ -44,7 +48,9 @@ def read_sheet(path: Path, name: str, starts_table: Callable[[list[str]], bool],
                     rows = [(start + 1, first), *((start + reader.line_num, _cells(row)) for row in reader)]
                     return [(number, cells) for number, cells in rows if any(cells)]
             except csv.Error as error:
-                raise InputError(f"{name}, row {start + reader.line_num}: {error}. Is a quotation mark missing?") from error
+                raise InputError(
+                    f"{name}, row {start + reader.line_num}: {error}. Is a quotation mark missing?"
+                ) from error
     return []
 
 

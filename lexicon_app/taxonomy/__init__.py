@@ -1,0 +1,1 @@
+"""Browsing the wordnet as it stands."""
