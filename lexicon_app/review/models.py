@@ -139,7 +139,11 @@ class Verdict(models.TextChoices):
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> "DecisionQuerySet":
-        return self.filter(undo=None)
+        return self.filter(undo=None, second_opinion=False)
+
+    def counted(self) -> "DecisionQuerySet":
+        """What training and every export may use."""
+        return self.standing()
 
     def accepted(self) -> "DecisionQuerySet":
         return self.standing().filter(verdict=Verdict.ACCEPT)
@@ -156,6 +160,12 @@ class Decision(Claim):
     target_key = models.TextField()
     #: For an accepted relation, the sense of the word that it holds for.
     word_synset = models.TextField(blank=True)
+    #: The word on the card as it was dealt, if the editor corrected the lemma or reversed the pair.
+    proposed_as = models.TextField(blank=True)
+    #: The kinds of vote that proposed it.
+    votes = models.JSONField(default=list)
+    #: It only confirms or disputes a colleague's decision, and changes nothing itself.
+    second_opinion = models.BooleanField(default=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     editor = models.TextField(blank=True)
     decided_at = models.DateTimeField(default=timezone.now)
@@ -180,3 +190,17 @@ class Undo(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="+")
     editor = models.TextField()
     recorded_at = models.DateTimeField(auto_now_add=True)
+
+
+class Wording(models.Model):
+    """The definition and example that an editor confirmed for a new synset."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="wordings", db_index=False)
+    synset = models.TextField()
+    definition = models.TextField(blank=True)
+    example = models.TextField(blank=True)
+    editor = models.TextField(blank=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "synset"], name="one_wording_of_a_synset")]
