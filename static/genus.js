@@ -5,20 +5,28 @@ function showAlert(text, id) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
   if (id) notice.id = id;
   document.getElementById("alerts").append(notice);
+  return notice;
 }
 
-function failureOf(xhr) {
-  if (!xhr.status) return "The server can’t be reached.";
-  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
-  if (xhr.status === 403) return "Your role doesn’t allow this, or the page has expired. Reload it.";
-  return `The server answered with error ${xhr.status}.`;
+function failureOf(status, type, text) {
+  if (!status) return "The server can’t be reached.";
+  if (type?.startsWith("text/plain")) return text;
+  if (status === 403) return "Your role doesn’t allow this, or your sign-in has expired.";
+  if (status === 404) return "That is no longer there, or you are no longer a member of the project.";
+  return `The server answered with error ${status}.`;
 }
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.elt.id !== "run-status") return;
-  if (detail.successful) document.getElementById("stale")?.remove();
-  else showAlert(`${failureOf(detail.xhr)} The progress shown here is out of date.`, "stale");
+  if (detail.successful && detail.elt.id === "run-status") document.getElementById("stale")?.remove();
 });
+for (const name of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(name, ({ detail: { elt, xhr } }) => {
+    const cause = failureOf(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText);
+    if (elt.id === "run-status") showAlert(`${cause} The progress shown here is out of date.`, "stale");
+    else if (elt.hasAttribute("hx-post")) showAlert(`Not saved. ${cause}`);
+    else showAlert(cause, "unloaded");
+  });
+}
 
 // An alert stays until it is dismissed, so that a failure can't pass unseen.
 new MutationObserver(() => {
@@ -38,3 +46,22 @@ document.addEventListener("submit", (event) => {
   }
 });
 window.addEventListener("pageshow", () => document.querySelector(".busy")?.remove());
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target)) menu.open = false;
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+});
+document.querySelector("[data-selects]")?.select();
+
+// The review screen keeps unsent answers under names that go on with the project's address. Only it can send them.
+const UNSENT = `genus unsent ${document.body.dataset.user} `;
+setTimeout(() => {
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(UNSENT));
+  for (const project of new Set(names.map((name) => name.slice(UNSENT.length).split(" ")[0]))) {
+    if (document.getElementById("deck")?.dataset.project === project) continue;
+    const link = Object.assign(document.createElement("a"), { href: `${project}review/`, textContent: "Open the review screen to save them." });
+    showAlert("Some of your answers are not saved yet. ").append(link);
+  }
+}, 500);

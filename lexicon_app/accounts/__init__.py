@@ -1,1 +1,1 @@
-"""Signing in, and the first account."""
+"""Accounts: the first one, joining by invitation, signing in, and passwords."""

@@ -10,6 +10,8 @@ class LoginRequired(LoginRequiredMiddleware):
         # htmx would follow a redirect and take the login page for a saved decision.
         if "HX-Request" in request.headers:
             return HttpResponse(
-                "You are signed out. Reload the page to sign in.", status=401, content_type="text/plain"
+                "You are signed out. Sign in again, in another tab if you have typed something here.",
+                status=401,
+                content_type="text/plain",
             )
         return super().handle_no_permission(request, view_func)

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from lexicon_app.dashboard import views
+
+urlpatterns = [path("dashboard/", views.dashboard, name="dashboard")]

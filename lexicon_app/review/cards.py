@@ -1,215 +1,178 @@
-"""Cards: all that an editor needs to see to decide on one candidate."""
+"""Making cards from the candidates of a project's current ranking."""
 
 import uuid
-from collections.abc import Collection
-from dataclasses import dataclass
-from urllib.parse import urlencode
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
 
-from django.core import signing
-from django.db.models import Q
-from django.urls import reverse
+from django.db.models import Q, QuerySet
 
-from extraction.errors import InputError
-from extraction.wordnet.additions import MINTED, Relation
-from extraction.wordnet.index import Synset, word_key
+from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import RELATIONS, UNDECIDED, Candidate, Claim, Decision, Ranking, Shelf
+from lexicon_app.review import sql
+from lexicon_app.review.faces import Card, place_of, rivals_of, weigh
+from lexicon_app.review.models import Candidate, Claim, Decision, Note, Ranking
 from lexicon_app.review.reasons import in_words
-from lexicon_app.review.sentences import Sentence, SentenceReader
-from lexicon_app.review.services import NEW_SENSE
+from lexicon_app.review.sentences import SentenceReader, with_marks_swapped
+from lexicon_app.review.tickets import Terms, Ticket
 from lexicon_app.review.wordnet import LivingWordnet
 
-ANCESTORS_SHOWN = 4
-CHILDREN_SHOWN = 10
-DOUBTFUL_TERM = 0.5
-RELATION_KEYS = {"hypernym": "k", "synonym": "y", "instance": "i"}
-RIVAL_LABELS = {"hypernym": "kind of", "synonym": "same as", "instance": "instance of"}
-TICKET_FIELDS = ["word", "relation", "target", "target_synset", "probability"]
-
-
-@dataclass(frozen=True)
-class Choice:
-    """Another card for the same word."""
-
-    url: str
-    synset: Synset
-    label: str = ""
-    percent: int | None = None
-
-
-@dataclass(frozen=True)
-class Card:
-    candidate: Candidate
-    #: What the editor was shown, signed, so that it can be decided even if retraining has replaced the candidate.
-    ticket: str
-    #: None if the target is a new word.
-    target: Synset | None
-    reasons: list[str]
-    sentences: list[Sentence]
-    ancestors: list[Choice]
-    children: list[Choice]
-    more_children: int
-    rivals: list[Choice]
-    other_relations: list[tuple[str, str, str]]
-    #: The senses that the word has, each with its parent, if the editor must say which one is meant.
-    senses: list[tuple[Synset, Synset | None]]
-    likely_sense: str
-
-    @property
-    def stated(self) -> bool:
-        return any(sentence["kind"] == "states" for sentence in self.sentences)
-
-    @property
-    def doubtful_term(self) -> bool:
-        return self.candidate.term < DOUBTFUL_TERM
-
-    @property
-    def other_words(self) -> list[str]:
-        return [word for word in (self.target.words if self.target else ()) if word != self.candidate.target]
+#: A word has only a few candidates, so this many rows for each card hold enough words.
+ROWS_PER_WORD = 5
 
 
 class Dealer:
-    """Deals the cards of a project's current ranking."""
-
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, seen_by: int | None = None) -> None:
+        """With `seen_by`, a user's id, cards give away no decision that waits for a second opinion."""
         self.project = project
-        self.wordnet = LivingWordnet(project)
-        self._reader = SentenceReader(project)
-        self._url = reverse("card", args=[project.slug])
-        self._candidates = Candidate.objects.none()
+        self.wordnet = LivingWordnet(project, seen_by)
+        self.reader = SentenceReader(project)
+        self._seen_by = seen_by
         self.refresh()
 
     def refresh(self) -> None:
-        self.ranking = Ranking.objects.current(self.project)
-        if self.ranking:
-            self._candidates = self.ranking.candidates.all()
+        """Forget what was read, after a decision or a retraining."""
+        self._ranking: list[Ranking | None] = []
+        self._own: dict[str, list[Candidate]] = {}
+        self._notes: dict[str, list[Note]] = defaultdict(list)
+
+    @property
+    def ranking(self) -> Ranking | None:
+        if not self._ranking:
+            self._ranking = [Ranking.objects.current(self.project)]
+        return self._ranking[0]
+
+    @property
+    def candidates(self) -> QuerySet[Candidate]:
+        return Candidate.objects.filter(ranking_id=self.ranking.pk) if self.ranking else Candidate.objects.none()
 
     def top(
         self, shelf: str, count: int, *, order: str = "id", search: str = "", held: Collection[str] = ()
     ) -> list[Card]:
-        """The best candidate of each of the best words on a shelf, apart from the words that the editor holds."""
-        queue = self._candidates.filter(shelf=shelf).exclude(key__in=held).filter(matching(search)).order_by(order)
-        best: dict[str, Candidate] = {}
-        # A word has only a few candidates, so this many rows hold enough words.
-        for candidate in queue[: 5 * count]:
-            best.setdefault(candidate.key, candidate)
-        return [self.card_of(candidate) for candidate in list(best.values())[:count]]
+        """The best candidate of each of the best words on a shelf, apart from the words in `held`. It holds none."""
+        self.refresh()
+        queue = self.candidates.filter(matching(search), shelf=shelf).exclude(key__in=held).order_by(order)
+        return [self.card_of(candidate) for candidate in self.fetch(best_of(queue, count))]
 
-    def card_of(self, candidate: Candidate) -> Card:
-        return self._card(candidate, self._of_word(candidate.key))
+    def fetch(self, ids: dict[str, int]) -> list[Candidate]:
+        """Candidates by word and id, with all that their cards need read in a few queries."""
+        self.prepare(ids)
+        found = [candidate for key, pk in ids.items() for candidate in self._own[key] if candidate.pk == pk]
+        self.reader.prepare(citation for candidate in found for citation in candidate.citations)
+        return found
 
-    def card_for(self, claim: Claim) -> Card:
+    def prepare(self, keys: Collection[str]) -> None:
+        if not (keys := [key for key in keys if key not in self._own]):
+            return
+        self._own |= {key: [] for key in keys}
+        where = f"= %s AND key IN ({sql.slots(keys)})"
+        if self.ranking:
+            query = f"SELECT * FROM review_candidate WHERE ranking_id {where}"
+            for candidate in sorted(Candidate.objects.raw(query, [self.ranking.pk, *keys]), key=lambda c: c.pk):
+                self._own[candidate.key].append(candidate)
+        notes = Note.objects.raw(f"SELECT * FROM review_note WHERE project_id {where}", [self.project.pk, *keys])
+        for note in sorted(notes, key=lambda note: note.pk):
+            self._notes[note.key].append(note)
+        if self._seen_by is not None:
+            query = "SELECT key FROM review_secondlook WHERE project_id = %s AND key IN %s AND state = 'waiting'"
+            for (key,) in sql.rows(f"{query} AND first_user != %s", self.project.pk, keys, self._seen_by):
+                self._notes[key] = []
+                for candidate in self._own[key]:
+                    candidate.shelf = candidate.queue
+
+    def of_word(self, key: str) -> list[Candidate]:
+        self.prepare([key])
+        return self._own[key]
+
+    def card_of(self, candidate: Candidate, *, look: int | None = None) -> Card:
+        return self._card(candidate, replace(Ticket.of(candidate), look=look))
+
+    def card_for(self, claim: Claim, *, flag: int | None = None) -> Card:
         """The card for any claim. One that the ranker didn't propose has the word's sentences and no score."""
-        own = self._of_word(word_key(claim.word))
-        same_target = [c for c in own if c.has_target_of(claim)]
-        for candidate in same_target:
-            if candidate.relation == claim.relation:
-                return self._card(candidate, own)
-        made = Candidate(
-            word=claim.word,
-            key=word_key(claim.word),
-            relation=claim.relation,
-            target=claim.target,
-            target_synset=claim.target_synset,
-        )
-        if own:
-            like = (same_target or own)[0]
-            made.frequency, made.term, made.reasons = like.frequency, like.term, like.reasons if same_target else []
-            made.citations = [["uses", *citation[1:]] for citation in like.citations]
-        return self._card(made, own)
+        terms = Terms.of(claim)._replace(probability=None)
+        candidate = self._candidate_for(terms, terms.key, [])
+        return self._card(candidate, replace(Ticket.of(candidate), flag=flag))
 
-    def choice(self, claim: Claim, synset: Synset, label: str = "", percent: int | None = None) -> Choice:
-        query = {"word": claim.word, "relation": claim.relation, "target": synset.lemma, "target_synset": synset.id}
-        return Choice(f"{self._url}?{urlencode(query)}", synset, label, percent)
+    def changed(self, ticket: Ticket, *, reverse: bool = False, **changes: Any) -> Card:
+        """A card with another word, relation or target. It keeps its sentences if there are no better ones."""
+        before, citations = ticket.shown, ticket.citations
+        terms = before._replace(probability=None, **changes)
+        if reverse:
+            terms = terms._replace(word=before.target, target=before.word, target_synset="")
+            citations = [with_marks_swapped(each) for each in citations if each[0] == "states"]
+        elif word_key(terms.target) != word_key(before.target):
+            citations = _as_uses(citations)
+        # A corrected lemma keeps the proposals of the word that was dealt.
+        source = terms.key if reverse or word_key(terms.target) == ticket.dealt.key else ticket.dealt.key
+        candidate = self._candidate_for(terms, source, citations)
+        fresh = Ticket.of(candidate)
+        return self._card(candidate, replace(fresh, dealt=ticket.dealt, look=ticket.look, flag=ticket.flag), source)
 
-    def decision_from(self, ticket: str) -> Decision:
+    def decision_from(self, ticket: str | Ticket) -> Decision:
         """The unsaved decision that answers a card, with the sentences that the card showed."""
-        try:
-            token, citations, *values = signing.loads(ticket, salt=self._salt)
-        except signing.BadSignature as error:
-            raise InputError("This card is out of date. Reload the page.") from error
-        decision = Decision(project=self.project, token=token, **dict(zip(TICKET_FIELDS, values, strict=True)))
+        ticket = Ticket.read(ticket, self.project) if isinstance(ticket, str) else ticket
+        decision = Decision(
+            project=self.project, token=uuid.UUID(ticket.token), votes=ticket.votes, **ticket.shown._asdict()
+        )
         target = self.wordnet.resolve(decision.target, decision.target_synset)
         decision.target_synset = target.id if target else ""
-        decision.evidence = self._reader.read(citations)
+        decision.evidence = self.reader.read(ticket.citations)
         decision.source = decision.evidence[0]["source"] if decision.evidence else ""
+        if ticket.shown.key != ticket.dealt.key and ticket.dealt.probability is not None:
+            decision.proposed_as = ticket.dealt.word
         return decision
 
-    @property
-    def _salt(self) -> str:
-        return f"card {self.project.pk}"
+    def _candidate_for(self, terms: Terms, source: str, citations: list[list[Any]]) -> Candidate:
+        """A claim, with what the ranker said about it under the word `source`."""
+        made, own = terms.as_candidate(), self.of_word(source)
+        same_target = [candidate for candidate in own if candidate.has_target_of(made)]
+        same = [candidate for candidate in same_target if candidate.relation == made.relation]
+        made.citations = citations
+        if own:
+            like = (same or same_target or own)[0]
+            made.frequency, made.term, made.variants = like.frequency, like.term, like.variants
+            if same_target:
+                made.reasons = like.reasons
+            if same:
+                made.probability, made.shelf, made.citations = like.probability, like.shelf, like.citations
+            made.citations = made.citations or _as_uses(like.citations)
+        return made
 
-    def _of_word(self, key: str) -> list[Candidate]:
-        return sorted(self._candidates.filter(key=key).order_by(), key=lambda candidate: candidate.pk)
-
-    def _card(self, candidate: Candidate, own: list[Candidate]) -> Card:
+    def _card(self, candidate: Candidate, ticket: Ticket, source: str = "") -> Card:
         wordnet = self.wordnet
-        target = wordnet.resolve(candidate.target, candidate.target_synset)
-        reasons = in_words(candidate.reasons)
-        # The children that the evidence names come first.
-        witnesses = {word for reason in candidate.reasons for word in reason["words"]}
-        children = sorted(
-            wordnet.children(target.id) if target else [], key=lambda child: witnesses.isdisjoint(child.words)
-        )
-        below = Candidate(
-            word=candidate.word,
-            relation=Relation.HYPERNYM if candidate.relation == Relation.SYNONYM else candidate.relation,
-        )
-        rivals = [
-            self.choice(
-                rival,
-                self._shown_as(rival),
-                RIVAL_LABELS[rival.relation] * (rival.relation != candidate.relation),
-                rival.percent,
-            )
-            for rival in own
-            if rival.pk != candidate.pk and rival.shelf in (*UNDECIDED, Shelf.CLOSED)
-        ]
-        named = (target or Synset("", ()))._replace(words=(candidate.target,))
-        other_relations = [
-            (RELATION_KEYS[relation], label, self.choice(Candidate(word=candidate.word, relation=relation), named).url)
-            for relation, label in RELATIONS
-            if relation != candidate.relation
-        ]
-        ticket = [uuid.uuid4().hex, candidate.citations, *(getattr(candidate, field) for field in TICKET_FIELDS)]
-        senses, likely_sense = self._senses(candidate, target)
+        target = wordnet.resolve(candidate.target, candidate.target_synset) if candidate.target else None
+        senses, likely_sense, objection = weigh(candidate, target, wordnet)
         return Card(
             candidate,
-            signing.dumps(ticket, salt=self._salt),
+            ticket,
+            ticket.signed(self.project),
             target,
-            reasons,
-            self._reader.read(candidate.citations),
-            ancestors=[
-                self.choice(below, synset)
-                for synset in (wordnet.path(target, ANCESTORS_SHOWN) if target else [])
-                if synset.words
-            ],
-            children=[self.choice(candidate, synset) for synset in children[:CHILDREN_SHOWN]],
-            more_children=max(0, len(children) - CHILDREN_SHOWN),
-            rivals=rivals[:8],
-            other_relations=other_relations,
-            senses=senses,
-            likely_sense=likely_sense,
+            len({sense.synset for sense in wordnet.base.senses(candidate.target)} | {target.id}) if target else 0,
+            in_words(candidate.reasons),
+            self.reader.read(candidate.citations, located=True),
+            place_of(candidate, target, wordnet),
+            rivals_of(candidate, self.of_word(source or candidate.key), wordnet),
+            senses,
+            likely_sense,
+            objection,
+            self._notes[ticket.dealt.key],
         )
 
-    def _shown_as(self, candidate: Candidate) -> Synset:
-        synset = self.wordnet.base.synset(candidate.target_synset) or Synset(candidate.target_synset, ())
-        return synset._replace(words=(candidate.target,))
 
-    def _senses(self, candidate: Candidate, target: Synset | None) -> tuple[list[tuple[Synset, Synset | None]], str]:
-        wordnet = self.wordnet
-        senses = [] if candidate.relation == Relation.SYNONYM else wordnet.senses(candidate.word)
-        if not senses or wordnet.loose_sense(senses):
-            return [], ""
-        described = [
-            (synset, next(iter(wordnet.path(synset, 1)), None)) for synset in filter(None, map(wordnet.synset, senses))
-        ]
-        # A missing link comes with a guess. A second parent for an editor's own word is a question.
-        if any(sense.startswith(MINTED) for sense in senses):
-            return described, ""
-        return described, (target and wordnet.nearest_sense(senses, target.id)) or NEW_SENSE
+def best_of(queue: QuerySet[Candidate], count: int) -> dict[str, int]:
+    """The first few words of an ordered queue, each with the id of its first candidate."""
+    best: dict[str, int] = {}
+    for key, pk in queue.values_list("key", "id")[: ROWS_PER_WORD * count]:
+        if len(best) < count:
+            best.setdefault(key, pk)
+    return best
 
 
 def matching(search: str) -> Q:
-    """Candidates or decisions whose word or target holds the text."""
+    """Candidates whose word or target holds the text."""
     return Q(key__contains=word_key(search)) | Q(target__icontains=search) if search else Q()
+
+
+def _as_uses(citations: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    return [["uses", *numbers] for _, *numbers in citations]

@@ -29,3 +29,4 @@ def describe(
         raise InputError(f"{wording.editor or 'An import'} has changed this meanwhile, to “{stored.definition}”.")
     wording.definition, wording.example, wording.editor = text.definition, text.example, editor
     wording.save()
+    project.new_synsets.filter(synset=synset).update(described=bool(text.definition and text.example))

@@ -1,5 +1,6 @@
 import uuid
 from pathlib import Path
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import models
@@ -30,7 +31,8 @@ class Shelf(models.TextChoices):
     CLOSED = "closed", "Closed by another decision"
 
 
-UNDECIDED = [Shelf.WORDS, Shelf.SYNONYMS, Shelf.LINKS, Shelf.NAMES, Shelf.SKIPPED]
+PENDING = [Shelf.WORDS, Shelf.SYNONYMS, Shelf.LINKS, Shelf.NAMES]
+UNDECIDED = [*PENDING, Shelf.SKIPPED]
 
 
 class Standing(models.TextChoices):
@@ -42,7 +44,8 @@ class Standing(models.TextChoices):
 
 class RankingQuerySet(models.QuerySet["Ranking"]):
     def current(self, project: Project) -> "Ranking | None":
-        return self.filter(project=project, standing=Standing.CURRENT).first()
+        query = "SELECT * FROM review_ranking WHERE project_id = %s AND standing = 'current'"
+        return next(iter(self.raw(query, [project.pk])), None)
 
 
 class Ranking(models.Model):
@@ -100,6 +103,15 @@ class Claim(models.Model):
         return word_key(self.target) == word_key(other.target)
 
     @property
+    def statement(self) -> str:
+        return f"{self.word} {self.get_relation_display()} {self.target or '…'}"
+
+    @property
+    def query(self) -> str:
+        """What opens its card on the review screen."""
+        return urlencode({name: getattr(self, name) for name in ("word", "relation", "target", "target_synset")})
+
+    @property
     def percent(self) -> int | None:
         """No proposal is certain, so none shows as 100."""
         return None if self.probability is None else min(99, round(100 * self.probability))
@@ -128,7 +140,22 @@ class Candidate(Claim):
         indexes = [
             *(models.Index(fields=["ranking", "shelf", order]) for order in ("id", "by_lesson", "by_branch")),
             models.Index(fields=["ranking", "key"]),
+            models.Index(fields=["ranking", "target_synset", "shelf"]),
         ]
+
+
+class Branch(models.Model):
+    """A synset that has candidates at or below it. Those below it have the places from `place` to `last`."""
+
+    ranking = models.ForeignKey(Ranking, models.CASCADE, related_name="branches", db_index=False)
+    synset = models.TextField()
+    place = models.PositiveIntegerField()
+    last = models.PositiveIntegerField()
+    #: The pending candidates whose target is this very synset.
+    pending = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["ranking", "synset"]), models.Index(fields=["ranking", "place", "pending"])]
 
 
 class Verdict(models.TextChoices):
@@ -137,13 +164,25 @@ class Verdict(models.TextChoices):
     SKIP = "skip", "Skipped"
 
 
+class LookState(models.TextChoices):
+    WAITING = "waiting"
+    AGREED = "agreed"
+    DISPUTED = "disputed"
+    UPHELD = "upheld"
+    OVERRULED = "overruled"
+
+
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> "DecisionQuerySet":
         return self.filter(undo=None, second_opinion=False)
 
     def counted(self) -> "DecisionQuerySet":
         """What training and every export may use."""
-        return self.standing()
+        return self.standing().exclude(look__state=LookState.DISPUTED)
+
+    def seen_by(self, user_id: int) -> "DecisionQuerySet":
+        """Review is blind, so a decision that waits for a second opinion is shown only to its editor."""
+        return self.filter(models.Q(look=None) | ~models.Q(look__state=LookState.WAITING) | models.Q(user=user_id))
 
     def accepted(self) -> "DecisionQuerySet":
         return self.standing().filter(verdict=Verdict.ACCEPT)
@@ -162,11 +201,14 @@ class Decision(Claim):
     word_synset = models.TextField(blank=True)
     #: The word on the card as it was dealt, if the editor corrected the lemma or reversed the pair.
     proposed_as = models.TextField(blank=True)
+    proposed_key = models.TextField(blank=True)
+    #: Decisions that were made as one step are undone as one.
+    batch = models.UUIDField(null=True)
     #: The kinds of vote that proposed it.
     votes = models.JSONField(default=list)
     #: It only confirms or disputes a colleague's decision, and changes nothing itself.
     second_opinion = models.BooleanField(default=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False)
     editor = models.TextField(blank=True)
     decided_at = models.DateTimeField(default=timezone.now)
     #: Differs from `decided_at` for an imported decision.
@@ -180,16 +222,94 @@ class Decision(Claim):
     class Meta:
         ordering = ["id"]
         indexes = [
-            models.Index(fields=["project", column])
-            for column in ("key", "target_key", "word_synset", "target_synset", "recorded_at")
+            *(
+                models.Index(fields=["project", column])
+                for column in ("key", "proposed_key", "word_synset", "recorded_at", "batch", "id")
+            ),
+            *(models.Index(fields=["project", column, "id"]) for column in ("target_synset", "user", "editor")),
+            models.Index(fields=["project", "target_key", "target_synset"]),
         ]
 
 
 class Undo(models.Model):
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="undo")
-    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
     editor = models.TextField()
     recorded_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "recorded_at"])]
+
+
+class SecondLook(models.Model):
+    """A decision whose card goes to another editor as well."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="looks", db_index=False)
+    first = models.OneToOneField(Decision, models.PROTECT, related_name="look")
+    second = models.OneToOneField(Decision, models.PROTECT, null=True, related_name="second_look")
+    #: The first editor's id.
+    first_user = models.BigIntegerField()
+    key = models.TextField()
+    #: The fields of the candidate that the first editor was dealt.
+    card = models.JSONField()
+    queue = models.CharField(max_length=10, choices=Shelf)
+    state = models.CharField(max_length=10, choices=LookState, default=LookState.WAITING)
+    #: What each editor did with the card. They agree if the two are the same.
+    first_outcome = models.CharField(max_length=20)
+    second_outcome = models.CharField(max_length=20, blank=True)
+    settled_by = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "state", "id"]),
+            models.Index(fields=["project", "key", "state"]),
+        ]
+
+
+class Hold(models.Model):
+    """A word whose card an editor has in hand, so that no one else is dealt it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="holds", db_index=False)
+    key = models.TextField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    #: Seconds since the epoch.
+    until = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_hold_on_a_word")]
+
+
+class Note(Claim):
+    """A comment on a word, with the card that it was written on."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="notes", db_index=False)
+    token = models.UUIDField(default=uuid.uuid4, unique=True)
+    editor = models.TextField()
+    text = models.TextField(blank=True)
+    flagged_for = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    #: The flag is still in that colleague's queue.
+    raised = models.BooleanField(default=False)
+    written_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "key"]), models.Index(fields=["flagged_for", "raised", "project"])]
+
+
+class NewSynset(models.Model):
+    """A minted synset that standing decisions hold, with what it still lacks. It follows from them and its wording."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="new_synsets", db_index=False)
+    synset = models.TextField()
+    lemma = models.TextField()
+    key = models.TextField()
+    #: It has a parent.
+    attached = models.BooleanField()
+    #: It has a definition and an example.
+    described = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "synset"], name="a_new_synset_is_listed_once")]
+        indexes = [models.Index(fields=["project", column, "id"]) for column in ("attached", "described")]
 
 
 class Wording(models.Model):

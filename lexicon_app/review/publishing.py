@@ -7,7 +7,9 @@ from django.db import connection, transaction
 from django.db.models import Max, Q
 
 from extraction.progress import Progress
+from lexicon_app.dashboard import coverage
 from lexicon_app.projects.models import Project
+from lexicon_app.review import branches
 from lexicon_app.review.models import Candidate, Ranking, Standing, Undo
 from lexicon_app.review.shelving import reshelve
 from lexicon_app.review.wordnet import LivingWordnet
@@ -28,6 +30,8 @@ def publish(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) ->
     ranking.save(update_fields=["counts"])
     try:
         _insert(ranking, candidates.drop("outcome"), progress)
+        branches.plant(ranking)
+        coverage.measure(ranking)
         with transaction.atomic():
             project.lock()
             last_decision = project.decisions.aggregate(last=Max("id"))["last"] or 0
@@ -78,6 +82,7 @@ def _clear_hidden(project: Project, own: Ranking | None) -> None:
     for ranking in project.rankings.filter(abandoned | Q(standing=Standing.RETIRED)).exclude(~unfinished, counts={}):
         while Candidate.objects.filter(pk__in=ranking.candidates.order_by().values("pk")[:BATCH_ROWS]).delete()[0]:
             pass
+        ranking.branches.all().delete()
         project.rankings.filter(pk=ranking.pk).update(counts={})
         if ranking.standing == Standing.UNFINISHED:
             ranking.model_path.unlink(missing_ok=True)

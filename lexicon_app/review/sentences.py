@@ -1,7 +1,7 @@
 """A candidate's evidence sentences, read from the shards that it cites."""
 
-from collections.abc import Sequence
-from typing import Any, TypedDict
+from collections.abc import Iterable, Sequence
+from typing import Any, NotRequired, TypedDict
 
 from extraction.reading.quotes import Citation, plain, read_quote
 from lexicon_app.corpora.models import Shard
@@ -16,6 +16,8 @@ class Sentence(TypedDict):
     kind: str
     source: str
     pieces: list[tuple[str, str]]
+    #: The shard, and the bytes of it at which the word starts and ends. A decision doesn't keep this.
+    at: NotRequired[tuple[int, int, int]]
 
 
 class SentenceReader:
@@ -23,23 +25,49 @@ class SentenceReader:
         self._project = project
         self._shards: dict[int, Shard | None] = {}
 
-    def read(self, citations: Sequence[Sequence[Any]]) -> list[Sentence]:
+    def read(self, citations: Sequence[Sequence[Any]], *, located: bool = False) -> list[Sentence]:
         """The sentences whose corpus is still there, without near-duplicates."""
-        self._look_up({citation[1] for citation in citations} - self._shards.keys())
+        self.prepare(citations)
         sentences: list[Sentence] = []
         seen: list[set[str]] = []
-        for kind, *numbers in citations:
-            citation = Citation(*numbers)
-            if shard := self._shards[citation.shard]:
-                pieces = read_quote(shard.path(self._project), citation)
-                words = set(plain(pieces).lower().split())
+        for citation in citations:
+            if sentence := self._sentence(citation, located):
+                words = set(plain(sentence["pieces"]).lower().split())
                 if all(len(words & other) <= MOST_OVERLAP * len(words | other) for other in seen):
                     seen.append(words)
-                    sentences.append({"kind": kind, "source": shard.source(citation.line), "pieces": pieces})
+                    sentences.append(sentence)
         return sentences
 
-    def _look_up(self, shard_ids: set[int]) -> None:
-        if shard_ids:
+    def _sentence(self, citation: Sequence[Any], located: bool) -> Sentence | None:
+        kind, *rest = citation
+        if is_snippet(citation):
+            return {"kind": kind, "source": rest[0], "pieces": [(role, text) for role, text in rest[1]]}
+        place = Citation(*rest)
+        if not (shard := self._shards[place.shard]):
+            return None
+        pieces = read_quote(shard.path(self._project), place)
+        sentence: Sentence = {"kind": kind, "source": shard.source(place.line), "pieces": pieces}
+        if located:
+            sentence["at"] = (place.shard, place.word_start, place.word_end)
+        return sentence
+
+    def prepare(self, citations: Iterable[Sequence[Any]]) -> None:
+        """Look up the shards of many citations in one query."""
+        if shard_ids := {citation[1] for citation in citations if not is_snippet(citation)} - self._shards.keys():
             self._shards |= dict.fromkeys(shard_ids)
             for shard in Shard.objects.filter(pk__in=shard_ids, corpus__project=self._project).select_related("corpus"):
                 self._shards[shard.pk] = shard
+
+
+def is_snippet(citation: Sequence[Any]) -> bool:
+    """A citation is [kind, *Citation], or [kind, source, pieces] for text that is in no shard."""
+    return isinstance(citation[1], str)
+
+
+def with_marks_swapped(citation: Sequence[Any]) -> list[Any]:
+    kind, *rest = citation
+    if is_snippet(citation):
+        return [kind, rest[0], [[{"word": "other", "other": "word"}.get(role, ""), text] for role, text in rest[1]]]
+    place = Citation(*rest)
+    word, other = (place.word_start, place.word_end), (place.other_start, place.other_end)
+    return [kind, *place._replace(word_start=other[0], word_end=other[1], other_start=word[0], other_end=word[1])]

@@ -1,15 +1,19 @@
 """What decisions do to candidates. A candidate's shelf follows from its word's standing decisions, and nothing else."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from extraction.wordnet.additions import Reason
 from extraction.wordnet.index import word_key
-from lexicon_app.review.models import Candidate, Claim, Decision, Ranking, Shelf, Verdict
+from lexicon_app.review import sql
+from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Ranking, Shelf, Verdict
 from lexicon_app.review.wordnet import LivingWordnet
 
 ABOUT_THE_WORD = [Reason.NOT_A_TERM, Reason.OUT_OF_SCOPE]
+DECISION_COLUMNS = """id, word, key, relation, target, target_key, target_synset, word_synset, proposed_key, verdict,
+    reason, editor"""
 
 
 def is_about(decision: Decision, claim: Claim) -> bool:
@@ -28,36 +32,71 @@ def bars(decision: Decision, claim: Claim, senses: Callable[[str], Collection[st
     return is_about(decision, claim)
 
 
+def displaces(decision: Decision, claim: Claim) -> bool:
+    """Whether a decision that began as a card of the claim's word, but is about another word, closes the claim.
+
+    A corrected lemma closes all of the word's cards. After a reversal the word still needs a parent, but not that one.
+    """
+    was_reversed = decision.proposed_key == decision.target_key
+    return decision.verdict == Verdict.ACCEPT and (not was_reversed or word_key(claim.target) == decision.key)
+
+
 def shelf_for(candidate: Candidate, decisions: Sequence[Decision], senses: Callable[[str], Collection[str]]) -> str:
-    if any(d.verdict == Verdict.ACCEPT and is_about(d, candidate) for d in decisions):
+    own = [decision for decision in decisions if decision.key == candidate.key]
+    if any(d.verdict == Verdict.ACCEPT and is_about(d, candidate) for d in own):
         return Shelf.ACCEPTED
-    if any(bars(d, candidate, senses) for d in decisions):
+    if any(bars(d, candidate, senses) for d in own):
         return Shelf.REJECTED
-    if any(d.verdict == Verdict.ACCEPT or d.reason in ABOUT_THE_WORD for d in decisions):
+    if any(d.verdict == Verdict.ACCEPT or d.reason in ABOUT_THE_WORD for d in own):
         return Shelf.CLOSED
-    return Shelf.SKIPPED if any(d.verdict == Verdict.SKIP for d in decisions) else candidate.queue
+    if any(d.key != candidate.key and displaces(d, candidate) for d in decisions):
+        return Shelf.CLOSED
+    return Shelf.SKIPPED if any(d.verdict == Verdict.SKIP for d in own) else candidate.queue
+
+
+def standing_on(project_id: int, keys: Collection[str]) -> list[Decision]:
+    """The standing decisions that are about these words, or began as their cards. They have only the main fields."""
+    query = " UNION ".join(
+        f"SELECT {DECISION_COLUMNS} FROM review_decision d"
+        f" WHERE project_id = %s AND {column} IN ({sql.slots(keys)}) AND {sql.STANDS}"
+        for column in ("key", "proposed_key")
+    )
+    return sorted(Decision.objects.raw(query, [project_id, *keys] * 2), key=lambda decision: decision.pk)
 
 
 def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) -> None:
     """Bring the candidates of a few hundred words at most, and the ranking's counts, in line with the decisions."""
+    found = standing_on(ranking.project_id, keys)
+    if others := {decision.proposed_key for decision in found} - {"", *keys}:
+        keys = {*keys, *others}
+        found = standing_on(ranking.project_id, keys)
     decisions = defaultdict(list)
-    for decision in (
-        Decision.objects.filter(project_id=ranking.project_id, key__in=keys).standing().defer("evidence").order_by()
-    ):
-        decisions[decision.key].append(decision)
-    candidates = list(ranking.candidates.filter(key__in=keys).defer("reasons", "citations").order_by())
+    for decision in found:
+        for key in {decision.key, decision.proposed_key}:
+            decisions[key].append(decision)
+    query = (
+        "SELECT id, key, relation, target, target_synset, queue, shelf FROM review_candidate"
+        f" WHERE ranking_id = %s AND key IN ({sql.slots(keys)})"
+    )
+    candidates = list(Candidate.objects.raw(query, [ranking.pk, *keys]))
     senses = cache(wordnet.senses)
     before = {(candidate.key, candidate.shelf) for candidate in candidates}
     moves = defaultdict(list)
+    pending: Counter[str] = Counter()
     for candidate in candidates:
         if (shelf := shelf_for(candidate, decisions[candidate.key], senses)) != candidate.shelf:
+            pending[candidate.target_synset] += (shelf in PENDING) - (candidate.shelf in PENDING)
             candidate.shelf = shelf
-            moves[shelf].append(candidate.pk)
+            moves[str(shelf)].append(candidate.pk)
     for shelf, moved in moves.items():
-        Candidate.objects.filter(pk__in=moved).update(shelf=shelf)
+        sql.rows("UPDATE review_candidate SET shelf = %s WHERE id IN %s", shelf, moved)
+    for change in set(pending.values()) - {0}:
+        synsets = [synset for synset, own in pending.items() if own == change]
+        query = "UPDATE review_branch SET pending = pending + %s WHERE ranking_id = %s AND synset IN %s"
+        sql.rows(query, change, ranking.pk, synsets)
     if moves:
         counts = Counter(ranking.counts)
         counts.subtract(shelf for _, shelf in before)
         counts.update(shelf for _, shelf in {(candidate.key, candidate.shelf) for candidate in candidates})
         ranking.counts = dict(counts)
-        ranking.save(update_fields=["counts"])
+        sql.rows("UPDATE review_ranking SET counts = %s WHERE id = %s", json.dumps(ranking.counts), ranking.pk)

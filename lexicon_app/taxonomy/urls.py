@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from lexicon_app.taxonomy import views
+
+urlpatterns = [
+    path("taxonomy/", views.browse, name="taxonomy"),
+    path("taxonomy/level/", views.level, name="taxonomy_level"),
+    path("taxonomy/search/", views.search, name="taxonomy_search"),
+]

@@ -48,15 +48,12 @@ def test_keys_change_the_parent_the_relation_and_the_sense(page):
     assert (first["hypernym"], first["hyponym_synset"]) == ("pasta", second["hyponym_synset"])
 
 
-def test_a_decision_that_does_not_reach_the_server_is_reported_and_its_card_comes_back(page):
+def test_a_decision_that_does_not_reach_the_server_is_reported_and_sent_later(page):
     page.goto("/projects/demo/review/?q=tarragon")
     page.context.set_offline(True)
     page.keyboard.press("g")
-    expect(page.locator("#alerts")).to_contain_text(
-        "Not saved: “tarragon is a kind of herb”. The server can’t be reached."
-    )
+    expect(page.locator("#unsent")).to_contain_text("The server can’t be reached. 1 answer is not saved yet")
     page.context.set_offline(False)
-    page.keyboard.press("g")
     expect(page.locator("#last")).to_contain_text("Rejected as too general: tarragon")
 
 

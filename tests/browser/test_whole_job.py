@@ -54,9 +54,11 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
 
         page.get_by_role("link", name="My pantry").click()
         expect(page.locator("#run-status")).to_contain_text(re.compile(r"with 1\d decisions"))
+        page.get_by_text("More", exact=True).click()
         page.get_by_role("link", name="Learning").click()
         expect(page.get_by_role("img", name="Precision against recall")).to_be_visible()
 
+        page.get_by_text("More", exact=True).click()
         page.get_by_role("link", name="Look up").click()
         page.get_by_label("Words to find").fill("oyster knife")
         page.keyboard.press("Enter")
@@ -67,7 +69,7 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         expect(page.locator("#last")).to_contain_text("Accepted: oyster knife")
         verdicts["oyster knife", "knife"] = "a"
 
-        page.get_by_role("link", name="Export").click()
+        page.get_by_role("link", name="Export", exact=True).click()
         with page.expect_download() as download:
             page.get_by_role("link", name="Download WN-LMF").click()
         download.value.save_as(tmp_path / "export.xml")

@@ -5,6 +5,8 @@ from lexicon_app.projects.models import Project
 from lexicon_app.review import services
 from lexicon_app.review.models import Decision, Ranking
 from lexicon_app.review.wordnet import LivingWordnet
+from lexicon_app.teams.models import Role
+from tests.lexicon_app.screens import Screen
 from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, genus
 
 
@@ -32,6 +34,18 @@ def decide(bare):
         )
 
     return decide
+
+
+@pytest.fixture
+def member(bare, django_user_model):
+    """Make a member of the kitchen, and return their review screen."""
+
+    def member(name, role=Role.EDITOR):
+        user = django_user_model.objects.create(username=name)
+        bare.memberships.create(user=user, role=role)
+        return Screen(user)
+
+    return member
 
 
 @pytest.fixture

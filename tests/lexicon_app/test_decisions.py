@@ -46,6 +46,10 @@ def test_a_new_hypernym_gets_one_synset_which_can_be_attached_later(bare, decide
         ("basil", "herb", {"word_synset": "kitchen-basil-n"}, "already has"),
         ("Vomero", "Naples", {}, "an instance, not a class"),
         ("herb", "city", {"word_synset": "kitchen-herb-n", "relation": "instance"}, "has hyponyms"),
+        ("basil", "food", {"word_synset": "kitchen-basil-n"}, "by way of “herb”"),
+        ("basil", "herb", {"word_synset": "new"}, "already has"),
+        ("basil", "city", {"word_synset": "kitchen-basil-n", "relation": "instance"}, "is a class"),
+        ("morel", "food", {"target_synset": "gone-n"}, "not a noun synset"),
         ("basil", "spice", {"word_synset": "kitchen-tomato-n"}, "not a sense of"),
     ],
 )

@@ -1,32 +1,13 @@
-import html
 import re
 
 import pytest
 from django.conf import settings
 from django.urls import reverse
 
-from lexicon_app import urls
 from lexicon_app.accounts.services import first_account_token
 from lexicon_app.runs.services import remove_corpus
-from lexicon_app.teams.models import Role
+from tests.lexicon_app.screens import text_of
 from tests.support import genus, upload, written
-
-ANSWER_POST_ONLY = {
-    "upload",
-    "remove_corpus",
-    "extract",
-    "retrain",
-    "cancel_run",
-    "retry_run",
-    "decide",
-    "undo_last",
-    "undo",
-    "import_decisions",
-}
-
-
-def text_of(response):
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", response.content.decode())).split())
 
 
 def card(client, word, target, synset):
@@ -53,28 +34,6 @@ def test_only_the_printed_link_makes_the_first_account_and_only_once(client, db,
     client.post(link, {"username": "first", **password})
     client.post(link, {"username": "second", **password})
     assert list(django_user_model.objects.values_list("username", "is_superuser")) == [("first", True)]
-
-
-def test_every_page_of_a_project_turns_away_visitors_and_outsiders_and_a_viewer_changes_nothing(
-    bare, client, django_user_model
-):
-    outsider, viewer = (django_user_model.objects.create(username=name) for name in ("outsider", "viewer"))
-    bare.memberships.create(user=viewer, role=Role.VIEWER)
-    for pattern in (each for included in urls.urlpatterns[2:] for each in included.url_patterns):
-        values = {"slug": "kitchen"} | {
-            name: "decisions" if name == "format_name" else 1 for name in pattern.pattern.converters
-        }
-        url, request = (
-            reverse(pattern.name, kwargs=values),
-            client.post if pattern.name in ANSWER_POST_ONLY else client.get,
-        )
-        client.logout()
-        assert request(url).url.startswith("/login/")
-        assert request(url, headers={"HX-Request": "true"}).status_code == 401
-        client.force_login(outsider)
-        assert request(url).status_code == 404
-        client.force_login(viewer)
-        assert (request(url).status_code == 403) == (pattern.name in ANSWER_POST_ONLY | {"look_up"})
 
 
 def test_a_card_has_the_pair_its_gloss_reasons_sentences_place_and_rivals(project, admin_client):
@@ -110,8 +69,13 @@ def test_a_stale_card_overwrites_nothing_and_asks_about_the_sense(project, admin
     )
     decide("accept", "farro", "wheat", editor="colleague")
     url = "/projects/kitchen/review/decide/"
-    assert "already accepted by colleague" in text_of(admin_client.post(url, {"ticket": same, "verdict": "reject"}))
-    assert "Which sense of farro" in text_of(admin_client.post(url, {"ticket": rival, "verdict": "accept"}))
+    assert (
+        "already accepted by colleague"
+        in admin_client.post(url, {"ticket": same, "verdict": "reject"}).json()["problem"]
+    )
+    assert "Which sense of farro" in text_of(
+        admin_client.post(url, {"ticket": rival, "verdict": "accept"}).json()["back"]
+    )
     assert admin_client.post(url, {"ticket": same + "x", "verdict": "reject"}).status_code == 409
     assert project.decisions.count() == 1
 

@@ -1,0 +1,183 @@
+"""The review screen. It holds a few cards, so that the next is on show before a decision has reached the server.
+
+Its script gets JSON whose values are pieces of the page. A refusal that is worth trying again is plain text.
+"""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from extraction.errors import InputError
+from extraction.wordnet.additions import Reason
+from lexicon_app.learning.suggestions import suggestions_of
+from lexicon_app.projects.models import Project
+from lexicon_app.review import answering, holds, services
+from lexicon_app.review.cards import Dealer
+from lexicon_app.review.deck import Deck
+from lexicon_app.review.faces import Card
+from lexicon_app.review.forms import ORDERS, AnswerForm, ClaimForm, DeckForm, SuggestionForm
+from lexicon_app.review.models import Candidate, Decision, LookState, Verdict
+from lexicon_app.review.tickets import Ticket
+from lexicon_app.runs.models import Kind
+from lexicon_app.runs.services import retrain_if_due
+from lexicon_app.runs.status import status_of
+from lexicon_app.runs.views import run_to_show
+from lexicon_app.teams.access import can_edit, editors_of, project_for, user_of
+from lexicon_app.teams.models import Role
+
+REASON_KEYS = {
+    "w": Reason.WRONG_SENSE,
+    "g": Reason.TOO_GENERAL,
+    "d": Reason.REDUNDANT,
+    "t": Reason.NOT_A_TERM,
+    "o": Reason.OUT_OF_SCOPE,
+}
+
+
+def dealer_for(request: HttpRequest, slug: str, role: Role = Role.VIEWER) -> Dealer:
+    return Dealer(project_for(request, slug, role), seen_by=user_of(request).pk)
+
+
+def refusal(message: str, status: int) -> HttpResponse:
+    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+
+
+def drawn(project: Project, cards: list[Card]) -> str:
+    return render_to_string("review/cards.html", {"project": project, "cards": cards})
+
+
+@never_cache
+def screen(request: HttpRequest, slug: str) -> HttpResponse:
+    dealer, user = dealer_for(request, slug), user_of(request)
+    project, cards = dealer.project, []
+    if (first := ClaimForm(request.GET)).is_valid():
+        cards = [dealer.card_for(first.claim())]
+    elif (suggested := SuggestionForm(request.GET)).is_valid():
+        run, row = get_object_or_404(project.runs, pk=suggested.cleaned_data["lookup"]), suggested.cleaned_data["row"]
+        cards = [dealer.card_of(candidate) for candidate in suggestions_of(run)[row : row + 1]]
+    deck = _deck(request, dealer, request.GET)
+    if deck.holding:
+        holds.release(project=project, user_id=user.pk)
+    more, lost = deck.top_up([card.key for card in cards])
+    context = {
+        "cards": cards + more,
+        "with_colleague": bool(lost),
+        "branch": dealer.wordnet.synset(deck.scope.branch),
+        "colleagues": editors_of(project).exclude(pk=user.pk),
+        "orders": ORDERS,
+        "reason_keys": REASON_KEYS,
+        "tabs": deck.tabs(),
+        "scope": deck.scope,
+    }
+    return render(request, "review/screen.html", context | _learning(dealer))
+
+
+@never_cache
+def deal(request: HttpRequest, slug: str) -> HttpResponse:
+    """Top the deck up and renew its holds. An open screen asks for this every few seconds."""
+    dealer = dealer_for(request, slug)
+    learning = render_to_string("review/learning.html", _learning(dealer))
+    return _dealt(request, dealer, request.GET, learning=learning)
+
+
+@require_POST
+def decide(request: HttpRequest, slug: str) -> HttpResponse:
+    dealer, user, form = dealer_for(request, slug, Role.EDITOR), user_of(request), AnswerForm(request.POST)
+    if not form.is_valid():
+        return refusal("That answer was incomplete, or its comment was too long.", 400)
+    given, project = form.cleaned_data, dealer.project
+    if given["editor"] not in (None, user.pk):
+        return refusal("Someone else is signed in now.", 401)
+    try:
+        ticket = Ticket.read(given["ticket"], project)
+        if given["comment"] or given["flag_for"] or not given["verdict"]:
+            answering.comment(
+                project=project, ticket=ticket, user=user, text=given["comment"], flag_for=given["flag_for"]
+            )
+    except InputError as error:
+        return refusal(str(error), 409)
+    if not given["verdict"]:
+        return _dealt(request, dealer, request.POST, last=_last(comment_on=ticket.dealt.word))
+    try:
+        decision = answering.answer(
+            dealer=dealer, ticket=ticket, user=user, **{name: given[name] for name in ("verdict", "reason", "sense")}
+        )
+    except (services.AlreadySo, services.Contradiction) as error:
+        return _dealt(request, dealer, request.POST, done=ticket.dealt.key, problem=str(error))
+    except InputError as error:
+        # The wordnet may have changed since the card was dealt. It comes back as things stand now.
+        back = (dealer if ticket.look else Dealer(project)).changed(ticket)
+        return _dealt(request, dealer, request.POST, back=[back], problem=str(error))
+    retrain_if_due(project=project)
+    remark = answering.consequences(decision, dealer.wordnet, sense_was_known=given["sense"] == decision.word_synset)
+    last = _last(decision=decision, remark=remark, flagged=given["flag_for"])
+    return _dealt(request, dealer, request.POST, done=ticket.dealt.key, last=last)
+
+
+@require_POST
+def undo_last(request: HttpRequest, slug: str) -> HttpResponse:
+    """Undo the editor's own latest step, and put its card on top."""
+    dealer = dealer_for(request, slug, Role.EDITOR)
+    step = services.undo_latest(project=dealer.project, user=user_of(request))
+    if not step:
+        return refusal("You have no decision to undo.", 409)
+    retrain_if_due(project=dealer.project)
+    last = _last(decision=step[0], undone=len(step))
+    return _dealt(request, dealer, request.POST, back=_cards_again(dealer, step), last=last)
+
+
+def _cards_again(dealer: Dealer, step: list[Decision]) -> list[Card]:
+    decision = step[0]
+    if len(step) > 1:
+        return []
+    if decision.second_opinion:
+        looks = dealer.project.looks.filter(key=decision.proposed_key or decision.key, state=LookState.WAITING)
+        return [dealer.card_of(Candidate(**look.card), look=look.pk) for look in looks[:1]]
+    if decision.verdict == Verdict.ACCEPT and (proposed := dealer.of_word(decision.proposed_key)):
+        return [dealer.card_of(proposed[0])]
+    return [dealer.card_for(decision)]
+
+
+def _deck(request: HttpRequest, dealer: Dealer, data: QueryDict) -> Deck:
+    return Deck(dealer, user_of(request).pk, DeckForm(data).scope(), holding=can_edit(request))
+
+
+def _dealt(
+    request: HttpRequest,
+    dealer: Dealer,
+    data: QueryDict,
+    *,
+    done: str = "",
+    back: list[Card] | None = None,
+    **news: str,
+) -> HttpResponse:
+    """`held` names the words on the screen's cards, and `passed` those that it has skipped or is still to send."""
+    dealer.refresh()
+    deck, back = _deck(request, dealer, data), back or []
+    held, passed = ([key for key in data.getlist(name) if "\0" not in key] for name in ("held", "passed"))
+    cards, lost = deck.top_up({*held, *(card.key for card in back)}, passed=passed, done=[done])
+    tabs = render_to_string("review/queues.html", {"tabs": deck.tabs(), "scope": deck.scope})
+    pieces = {
+        "cards": drawn(dealer.project, cards),
+        "back": drawn(dealer.project, back) if back else "",
+        "queues": tabs,
+    }
+    return JsonResponse({**pieces, "lost": sorted(lost), **news})
+
+
+def _last(**context: Any) -> str:
+    return render_to_string("review/last.html", context)
+
+
+def _learning(dealer: Dealer) -> dict[str, Any]:
+    retraining = run_to_show(dealer.project, Kind.RETRAIN)
+    return {
+        "project": dealer.project,
+        "ranking": dealer.ranking,
+        "retraining": retraining,
+        "no_worker": retraining and retraining.active and status_of(retraining).unattended,
+    }
