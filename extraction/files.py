@@ -1,5 +1,6 @@
 """Opening users' files, and writing our own so that a crash never leaves half of one."""
 
+import errno
 import io
 import lzma
 import uuid
@@ -7,7 +8,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tarfile import TarError
 from typing import IO
+from zipfile import BadZipFile
 
 import chardet
 from isal.igzip_lib import IsalError
@@ -19,34 +22,54 @@ ENCODING_SAMPLE_BYTES = 4_000_000
 
 
 @contextmanager
-def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
-    """Open a file that may be compressed. `name` is what its owner calls it."""
+def damage_named(name: str) -> Iterator[None]:
+    """Turn what decompressors and archives raise into a message. `name` is what the file's owner calls it."""
     try:
-        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
-            yield file
-    except (EOFError, lzma.LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
-        raise InputError(f"{name}: the compressed data is damaged or cut short. Compress it again.") from error
-    except OSError as error:
+        yield
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, IsalError, BadZipFile, TarError) as error:  # type: ignore[misc]
         # Decompressors raise OSError with no number. A full disk has one, and is no fault of this file.
-        if error.errno is not None and error.filename != str(path):
+        if getattr(error, "errno", None) not in (None, errno.EINVAL):
             raise
-        raise InputError(f"{name}: can't be read ({error.strerror or error}).") from error
+        raise InputError(f"{name}: the compressed data is damaged or cut short. Get or pack it again.") from error
+
+
+def open_file(path: Path, name: str) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{name}: can't be read ({error.strerror}).") from error
+
+
+@contextmanager
+def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
+    """Open a file that may be compressed."""
+    with open_file(path, name) as raw, damage_named(name), xopen(raw, "rb", threads=0) as file:
+        yield file
+
+
+def encoding_of(start: bytes, name: str) -> str:
+    found = chardet.detect(start, max_bytes=ENCODING_SAMPLE_BYTES, prefer_superset=False, compat_names=False)
+    if found["encoding"] is None:
+        raise InputError(f"{name}: this is a binary file ({found['mime_type']}), not text.")
+    return found["encoding"].replace("ascii", "utf-8")
+
+
+@contextmanager
+def decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[IO[str]]:
+    try:
+        with io.TextIOWrapper(file, encoding=encoding) as text:
+            yield text
+    except UnicodeError as error:
+        raise InputError(f"{name}: it starts as {encoding} text and then changes. Save it as UTF-8.") from error
 
 
 @contextmanager
 def open_text(path: Path, name: str) -> Iterator[IO[str]]:
     """Open a text file, compressed or not, in whichever encoding it was saved."""
     with open_bytes(path, name) as file:
-        sample = file.read(ENCODING_SAMPLE_BYTES + 4)
-    found = chardet.detect(sample, max_bytes=ENCODING_SAMPLE_BYTES, prefer_superset=False, compat_names=False)
-    if found["encoding"] is None:
-        raise InputError(f"{name}: this is a binary file ({found['mime_type']}), not text. Save it as plain text.")
-    encoding = found["encoding"].replace("ascii", "utf-8")
-    try:
-        with open_bytes(path, name) as file, io.TextIOWrapper(file, encoding=encoding) as text:
-            yield text
-    except UnicodeError as error:
-        raise InputError(f"{name}: it starts as {encoding} text and then changes. Save it as UTF-8.") from error
+        encoding = encoding_of(file.read(ENCODING_SAMPLE_BYTES + 4), name)
+    with open_bytes(path, name) as file, decoded(file, encoding, name) as text:
+        yield text
 
 
 @contextmanager

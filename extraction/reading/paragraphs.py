@@ -1,24 +1,50 @@
-"""Plain text as numbered paragraphs."""
+"""Paragraphs, which every format is read into, and plain text."""
 
 import re
 import unicodedata
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from extraction.errors import InputError
 from extraction.files import open_text
+from extraction.reading import limits
+from extraction.reading.wrapping import unwrap
 
-MAX_LINE_CHARACTERS = 50_000_000
-# Text that an editor or a mail program wrapped has lines of about this length.
-WRAPPED_WIDTHS = range(25, 133)
-SENTENCE_END = re.compile(r"""[.!?]["'”’)\]]*$""")
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+STRETCH_CHARACTERS = 1_000_000
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+MAX_TITLE_CHARACTERS = 120
+
+
+class Document(NamedTuple):
+    name: str = ""
+    #: What a paragraph's place counts: "line", "page", "row" or "paragraph".
+    unit: str = "line"
+
+    def titled(self, title: str) -> "Document":
+        """One of several texts in a file."""
+        title = clean(title)[:MAX_TITLE_CHARACTERS].strip()
+        return Document(f"{self.name}: {title}", self.unit) if title else self
+
+    def cite(self, place: int) -> str:
+        return f"{self.name}, {self.unit} {place}"
+
+
+class Annotation(NamedTuple):
+    #: A `WordClass` for each character of the text.
+    classes: str
+    #: The plural nouns with their lemmas.
+    lemmas: tuple[tuple[str, str], ...]
 
 
 class Paragraph(NamedTuple):
-    line: int
+    place: int
     text: str
+    document: Document = Document()
+    annotation: Annotation | None = None
+    #: If it runs on to other pages: where in the text each page's first sentence starts, and that page.
+    turns: tuple[tuple[int, int], ...] = ()
 
 
 def clean(text: str) -> str:
@@ -28,42 +54,24 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
 
 
-def read_paragraphs(path: Path, name: str) -> Generator[Paragraph, None, None]:
-    """Yield each paragraph with the number of its first line. A file without words is refused."""
-    has_words = False
+def stretches(file: IO[str], name: str) -> Iterator[list[str]]:
+    """A file's lines, without their ends, many at a time."""
+    while text := file.read(STRETCH_CHARACTERS):
+        lines = (text + file.readline(limits.LINE_CHARACTERS + 1)).removesuffix("\n").split("\n")
+        check_length(max(map(len, lines)), name, "line")
+        yield lines
+
+
+def lines_of(file: IO[str], name: str) -> Iterator[str]:
+    return chain.from_iterable(stretches(file, name))
+
+
+def check_length(length: int, name: str, what: str) -> None:
+    if length > limits.LINE_CHARACTERS:
+        raise InputError(f"{name}: a {what} is longer than {limits.LINE_CHARACTERS:,} characters. Break it up.")
+
+
+def read_paragraphs(path: Path, name: str) -> Iterator[Paragraph]:
+    """The paragraphs of a plain text file. `extraction.reading.corpus` reads every format."""
     with open_text(path, name) as file:
-        for paragraph in unwrap(_lines(file, name)):
-            if any(map(str.isalpha, paragraph.text)):
-                has_words = True
-                yield paragraph
-    if not has_words:
-        raise InputError(f"{name}: the file is empty, or has no words in it.")
-
-
-def unwrap(lines: Iterable[str]) -> Iterator[Paragraph]:
-    """Join the lines of a sentence that was wrapped. Any other line is a paragraph."""
-    first = 0
-    held: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if held and not _continues(held[-1], line):
-            yield Paragraph(first, " ".join(held))
-            held = []
-        if line:
-            first = first if held else number
-            held.append(line)
-    if held:
-        yield Paragraph(first, " ".join(held))
-
-
-def _continues(previous: str, line: str) -> bool:
-    if len(previous) not in WRAPPED_WIDTHS or not 0 < len(line) < WRAPPED_WIDTHS.stop:
-        return False
-    # A short line before a capital is more likely a heading than half a sentence.
-    return line[0].islower() or (len(previous) > 50 and not SENTENCE_END.search(previous))
-
-
-def _lines(file: IO[str], name: str) -> Iterator[str]:
-    while line := file.readline(MAX_LINE_CHARACTERS + 1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise InputError(f"{name}: a line is longer than {MAX_LINE_CHARACTERS:,} characters. Add line breaks.")
-        yield clean(line.rstrip("\n"))
+        yield from (Paragraph(line, clean(text)) for line, text in unwrap(stretches(file, name)))
