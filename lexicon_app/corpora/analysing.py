@@ -1,11 +1,13 @@
 """The first stages of an extraction: from uploaded files to analysed shards. Only new text is worked on."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from extraction.analysis.language import Language
 from extraction.files import replacing
 from extraction.progress import Progress
 from lexicon_app.corpora.models import Shard
-from lexicon_app.corpora.services import read_corpus
+from lexicon_app.corpora.reading import read_corpus
 from lexicon_app.runs.models import Run
 
 # spaCy tags about this many words: all of a small corpus, or a sample of a large one that teaches a faster tagger.
@@ -14,11 +16,17 @@ SAMPLED_SHARDS = 8
 
 
 def distinct_shards(run: Run) -> list[Shard]:
-    """The project's shards. Text that came in two files counts once."""
-    distinct: dict[str, Shard] = {}
-    for shard in Shard.objects.filter(corpus__project=run.project).order_by("corpus_id", "id"):
-        distinct.setdefault(shard.checksum, shard)
-    return list(distinct.values())
+    """The project's shards. No paragraph stands in two of them."""
+    return list(Shard.objects.filter(corpus__project=run.project).order_by("corpus_id", "id"))
+
+
+def language_with_lemmas(run: Run) -> Language:
+    """The project's language, which also knows the plurals that annotated corpora give lemmas for."""
+    from extraction.analysis.carried import carried_lemmas
+
+    language = run.project.language
+    lemmas = carried_lemmas(shard.path(run.project) for shard in distinct_shards(run) if shard.annotated)
+    return replace(language, irregular=lemmas | language.irregular)
 
 
 def _unanalysed(run: Run) -> list[Shard]:
@@ -31,7 +39,7 @@ def _tagger_path(run: Run) -> Path:
 
 def _sample(run: Run) -> list[Shard]:
     """Shards from all through the new text, with enough words between them. None if no tagger has to be taught."""
-    shards = _unanalysed(run)
+    shards = [shard for shard in _unanalysed(run) if not shard.annotated]
     total = sum(shard.words for shard in shards)
     if total <= SAMPLE_WORDS or _tagger_path(run).exists():
         return []
@@ -42,7 +50,8 @@ def _sample(run: Run) -> list[Shard]:
 
 
 def read(run: Run, corpus_id: int, progress: Progress) -> None:
-    for corpus in run.project.corpora.filter(pk=corpus_id):
+    """Older corpora go first whichever worker is quickest, so that a shared paragraph always has the same source."""
+    for corpus in run.project.corpora.filter(pk__lte=corpus_id, is_read=False).order_by("id"):
         read_corpus(corpus, progress)
 
 
@@ -69,13 +78,16 @@ def teach(run: Run, _: int, progress: Progress) -> None:
 
 
 def analyse(run: Run, shard_id: int, progress: Progress) -> None:
+    from extraction.analysis.carried import carried_classes
     from extraction.analysis.shard import Analysis
     from extraction.analysis.tagging import LinearTagger, tag_with_spacy
     from extraction.analysis.tokens import read_tokens
 
     shard, language = Shard.objects.get(pk=shard_id), run.project.language
     tokens = read_tokens(shard.path(run.project), language)
-    if _tagger_path(run).exists():
+    if shard.annotated:
+        tags = carried_classes(shard.path(run.project), tokens)
+    elif _tagger_path(run).exists():
         tags = LinearTagger.load(_tagger_path(run)).tag(tokens)
     else:
         tags = tag_with_spacy(tokens, language)[1]
@@ -83,7 +95,7 @@ def analyse(run: Run, shard_id: int, progress: Progress) -> None:
 
 
 def unread(run: Run) -> list[int]:
-    return list(run.project.corpora.filter(shards=None).order_by("id").values_list("id", flat=True))
+    return list(run.project.corpora.filter(is_read=False).order_by("id").values_list("id", flat=True))
 
 
 def sampled(run: Run) -> list[int]:

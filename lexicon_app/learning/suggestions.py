@@ -1,12 +1,14 @@
 """Parents for any word. A suggestion is an unsaved candidate, kept with the run that made it."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.files import open_text
+from extraction.reading.columns import name_key
 from extraction.reading.paragraphs import clean
+from extraction.reading.rows import Row
 from extraction.reading.sheets import read_sheet
 from extraction.wordnet.index import word_key
 from lexicon_app.review.models import Candidate
@@ -14,7 +16,9 @@ from lexicon_app.runs.models import Run
 
 MAX_WORDS = 20_000
 MAX_WORD_CHARACTERS = 100
-HEADERS = {"word", "words", "term", "terms", "lemma", "lemmas", "hyponym"}
+# Of several such columns, the first named here is taken.
+HEADERS = ["hyponym", "lemma", "lemmas", "headword", "term", "terms", "word", "words"]
+TITLE_ROWS = 10
 
 
 def distinct_words(words: Iterable[str]) -> list[str]:
@@ -32,14 +36,54 @@ def distinct_words(words: Iterable[str]) -> list[str]:
 
 def read_word_list(path: Path, name: str) -> list[str]:
     """One word a line, or a table with a column that is headed "word", "term" or "lemma"."""
-    if rows := read_sheet(path, name, lambda cells: any(cell.lower() in HEADERS for cell in cells), within_rows=5):
-        column = next(place for place, cell in enumerate(rows[0][1]) if cell.lower() in HEADERS)
-        return [cells[column] for _, cells in rows[1:] if len(cells) > column]
-    with open_text(path, name) as file:
-        lines = [line.strip(' \t\n,;"') for line in file]
-    if any("\t" in line or ";" in line for line in lines):
-        raise InputError(f"{name}: this has several columns. Head the one to look up with “word”.")
-    return lines
+    rows = read_sheet(path, name, _is_header, within_rows=TITLE_ROWS)
+    if rows and rows[0][0] > 1 and sum(map(bool, rows[0][1])) == 1:
+        above = [(number, cells) for number, cells in _all_rows(path, name) if number < rows[0][0]]
+        # "word" and "term" are words too, and may simply stand in the list.
+        if above and not _is_title(above, rows[0][0]):
+            rows = []
+    return _headed_words(rows, name) if rows else _bare_words(_all_rows(path, name), name)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(name_key(cell) in HEADERS for cell in cells)
+
+
+def _all_rows(path: Path, name: str) -> list[Row]:
+    return read_sheet(path, name, any, within_rows=MAX_WORDS)
+
+
+def _is_title(rows: list[Row], next_row: int) -> bool:
+    return next_row > rows[-1][0] + 1 or all(len(" ".join(cells).split()) > 2 for _, cells in rows)
+
+
+def _headed_words(rows: list[Row], name: str) -> list[str]:
+    header = rows[0][1]
+    keys = [name_key(cell) for cell in header]
+    column = keys.index(next(key for key in HEADERS if key in keys))
+    return _checked(
+        [(number, cells[column]) for number, cells in rows if cells != header and len(cells) > column], name
+    )
+
+
+def _bare_words(rows: list[Row], name: str) -> list[str]:
+    words = []
+    for number, cells in rows:
+        filled = [cell for part in cells for cell in re.split("[,;]", part) if cell.strip()]
+        if len(filled) > 1:
+            raise InputError(
+                f"{name}, row {number}: this has several words or columns. "
+                "Give one word a line, or head the column to look up with “word”."
+            )
+        words += [(number, cell.strip(' "')) for cell in filled]
+    return _checked(words, name)
+
+
+def _checked(words: list[tuple[int, str]], name: str) -> list[str]:
+    for number, word in words:
+        if len(word) > MAX_WORD_CHARACTERS:
+            raise InputError(f"{name}, row {number}: “{word[:40]}…” is longer than {MAX_WORD_CHARACTERS} characters.")
+    return [word for _, word in words if word]
 
 
 def suggestions_of(run: Run) -> list[Candidate]:

@@ -6,8 +6,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
 
 from extraction.errors import InputError
 from extraction.reading.paragraphs import clean
@@ -26,16 +28,29 @@ class Upload(NamedTuple):
 
 
 def store(project: Project, file: "File[Any]") -> Upload:
+    upload = identify(project, file, "uploads")
+    keep(file, upload.stored)
+    return upload
+
+
+def identify(project: Project, file: "File[Any]", folder: str) -> Upload:
+    """The names that a file will have. Nothing is written yet."""
+    name = clean(Path(file.name or "upload").name.encode(errors="replace").decode())
+    if isinstance(file, UploadedFile) and (file.size or 0) > settings.MAX_UPLOAD_BYTES:
+        raise InputError(f"{name}: it is larger than {settings.MAX_UPLOAD_BYTES // 2**30} GB. Compress it or split it.")
     checksum = hashlib.sha256()
     for chunk in file.chunks():
         checksum.update(chunk)
-    stored = f"{project.folder.name}/uploads/{checksum.hexdigest()}"
+    return Upload(name, f"{project.folder.name}/{folder}/{checksum.hexdigest()}")
+
+
+def keep(file: "File[Any]", stored: str) -> None:
     # A copy of another size was left by a process that was killed.
     if default_storage.exists(stored) and default_storage.size(stored) != file.size:
         default_storage.delete(stored)
-    if not default_storage.exists(stored):
-        stored = default_storage.save(stored, file)
-    return Upload(clean(Path(file.name or "upload").name.encode(errors="replace").decode()), stored)
+    # If another request got there first, this copy is given another name, and isn't needed.
+    if not default_storage.exists(stored) and (saved := default_storage.save(stored, file)) != stored:
+        default_storage.delete(saved)
 
 
 @contextmanager
@@ -44,6 +59,8 @@ def opened(paths: Sequence[Path]) -> Iterator[list["File[bytes]"]]:
     with ExitStack() as stack:
         files = []
         for path in paths:
+            if path.exists() and not path.is_file():
+                raise InputError(f"{path}: this is not a file. Give the files in a folder, or an archive of them.")
             try:
                 files.append(File(stack.enter_context(path.open("rb")), path.name))
             except OSError as error:
