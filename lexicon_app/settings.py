@@ -35,6 +35,8 @@ INSTALLED_APPS = [
     "lexicon_app.teams",
     "lexicon_app.corpora",
     "lexicon_app.runs",
+    "lexicon_app.sources",
+    "lexicon_app.patterns",
     "lexicon_app.review",
     "lexicon_app.exports",
     "django.contrib.auth",

@@ -1,13 +1,17 @@
-"""What Genus knows about a language: one TOML file in `languages/`."""
+"""What Genus knows about a language: one TOML file in `languages/`, or else only what its spaCy pipeline knows."""
 
+import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from extraction.errors import InputError
 
 FOLDER = Path(__file__).parent / "languages"
+#: The most tokens that stand between two noun phrases in a pattern.
+MAX_GAP_TOKENS = 5
+NOUN_PHRASES = {"first": "(?:D+Q?|Q)?(?:A?[NS]A*|P+)", "last": "(?:D[RVQ]*|Q)?(?:A*[NS]|A*P+)"}
 
 
 @dataclass(frozen=True)
@@ -22,34 +26,46 @@ class Pattern:
     plural: bool = False  # the hypernym must be plural
     definition: bool = False  # a defining sentence
     opening: bool = False  # the first phrase must open its sentence or clause
+    typed: bool = False  # an editor wrote it, and it allows any determiner before the second phrase
+
+    @property
+    def text(self) -> str:
+        return f"HYPERNYM {self.name} HYPONYM" if self.hypernym == "first" else f"HYPONYM {self.name} HYPERNYM"
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
     name: str
-    pipeline: str
+    pipeline: str  # empty if there is none
     head: str  # the end of a term at which its head stands: "first" or "last"
     noun_phrase: str
-    abbreviations: list[str]
-    conjunctions: list[str]
-    linkers: list[str]
-    indefinite_articles: list[str]
-    function_words: list[str]
-    kind_nouns: list[str]
-    of: list[str]
-    prepositions: list[str]
-    free_modifiers: list[str]
-    empty_nouns: list[str]
-    plural_endings: list[list[str]]
-    spelling_variants: list[list[str]]
-    invariant: str
-    irregular: dict[str, str]
-    patterns: list[Pattern]
+    abbreviations: list[str] = field(default_factory=list)
+    conjunctions: list[str] = field(default_factory=list)
+    linkers: list[str] = field(default_factory=list)
+    indefinite_articles: list[str] = field(default_factory=list)
+    function_words: list[str] = field(default_factory=list)
+    kind_nouns: list[str] = field(default_factory=list)
+    of: list[str] = field(default_factory=list)
+    prepositions: list[str] = field(default_factory=list)
+    free_modifiers: list[str] = field(default_factory=list)
+    negating_prefixes: list[str] = field(default_factory=list)
+    empty_nouns: list[str] = field(default_factory=list)
+    such_as_queries: list[str] = field(default_factory=list)
+    plural_endings: list[list[str]] = field(default_factory=list)
+    spelling_variants: list[list[str]] = field(default_factory=list)
+    invariant: str = ""
+    irregular: dict[str, str] = field(default_factory=dict)
+    patterns: list[Pattern] = field(default_factory=list)
+
+    @property
+    def has_data(self) -> bool:
+        return self.code in languages()
 
 
 @cache
 def languages() -> dict[str, Language]:
+    """The languages that have a data file."""
     found = {}
     for path in sorted(FOLDER.glob("*.toml")):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
@@ -60,7 +76,31 @@ def languages() -> dict[str, Language]:
     return found
 
 
+def language_names() -> dict[str, str]:
+    """The languages with a two-letter code: those with a data file first, then the others by name."""
+    from iso639 import iter_langs
+
+    own = {code: language.name for code, language in languages().items()}
+    return own | {each.pt1: each.name for each in iter_langs() if each.pt1 and each.pt1 not in own}
+
+
+@cache
 def get_language(code: str) -> Language:
-    if code not in languages():
-        raise InputError(f"Genus has no data for the language '{code}'. Choose from: {', '.join(languages())}.")
-    return languages()[code]
+    if code in languages():
+        return languages()[code]
+    from iso639 import Lang, is_language
+
+    if not is_language(code, ("pt1", "pt3")):
+        raise InputError(f"'{code}' is not a language code. Give an ISO 639 code, such as en, de or fry.")
+    named = Lang(code)
+    if named.pt1 and named.pt1 != code:
+        return get_language(named.pt1)
+    sides = tomllib.loads((FOLDER.parent / "pipelines.toml").read_text(encoding="utf-8"))
+    head = "first" if code in sides["first"] else "last"
+    pipeline = f"{code}_core_news_md" if code in sides[head] else os.environ.get(pipeline_setting(code), "")
+    return Language(code, named.name, pipeline, head, NOUN_PHRASES[head])
+
+
+def pipeline_setting(code: str) -> str:
+    """The environment variable that names a spaCy pipeline of the user's choice."""
+    return f"GENUS_PIPELINE_{code.upper()}"

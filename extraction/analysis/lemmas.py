@@ -1,9 +1,10 @@
 """Singular forms, chosen once for each distinct plural."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from extraction.analysis.language import Language
+from extraction.analysis.pipelines import load_pipeline, locate_pipeline
 
 
 def singular(form: str, tagged_plural: bool, attested: Mapping[str, float], language: Language) -> str:
@@ -25,3 +26,15 @@ def singular(form: str, tagged_plural: bool, attested: Mapping[str, float], lang
         return best if best in attested else next(iter(safe), form)
     # Taggers miss some plurals, but "lens" is not the plural of a rarer "len".
     return next((option for option in safe if attested.get(option, 0) > attested.get(form, 0)), form)
+
+
+def singulars_by_pipeline(plurals: Sequence[str], language: Language) -> dict[str, str]:
+    """For a language with no plural endings on file: spaCy's lemma of each form, both in lower case."""
+    if not plurals:
+        return {}
+    from spacy.tokens import Doc
+
+    nlp = load_pipeline(locate_pipeline(language), "lemmatizer")
+    tokens = (doc[0] for doc in nlp.pipe(Doc(nlp.vocab, words=[plural]) for plural in plurals))
+    # Out of its sentence a noun may be taken for a verb, and be given a verb's lemma.
+    return {token.lower_: token.lemma_.lower() for token in tokens if token.lemma_ and token.pos_ in ("NOUN", "PROPN")}

@@ -4,12 +4,10 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis import tagging as tag
-from extraction.analysis.language import Language
+from extraction.analysis.language import MAX_GAP_TOKENS, Language
 from extraction.analysis.phrases import Phrases, join_forms
 from extraction.analysis.tokens import Tokens
 from extraction.arrays import Flags, Ints, distinct_rows
-
-MAX_GAP_TOKENS = 5
 
 
 def find_brackets(tokens: Tokens) -> Flags:
@@ -42,6 +40,11 @@ def find_links(
     columns = [np.where(column >= 0, tokens.form[column], -1) for column in gap_tokens.T]
     examples, gap = distinct_rows(columns)
     gaps = join_forms(tokens.forms.str.to_lowercase(), [column[examples] for column in columns]).to_frame("text")
+    last = np.take_along_axis(gap_tokens, np.maximum((gap_tokens >= 0).sum(axis=1) - 1, 0)[:, None], axis=1)[:, 0]
+    determined = np.bincount(gap, (last >= 0) & (tags[last] == tag.DETERMINER), len(gaps)) > 0
+    gaps = gaps.with_columns(
+        bare=pl.when(pl.lit(determined)).then(pl.col("text").str.replace(" ?[^ ]+$", "")).otherwise("text")
+    )
 
     # How each phrase is joined to the row before it.
     joints = np.full((len(phrases.start), MAX_GAP_TOKENS), -1)

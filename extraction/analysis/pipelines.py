@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from extraction.analysis.language import Language
+from extraction.analysis.language import Language, pipeline_setting
 from extraction.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 
 def locate_pipeline(language: Language) -> str:
     """The name or folder to give `spacy.load`, after a download if one is needed."""
-    setting = f"GENUS_PIPELINE_{language.code.upper()}"
+    setting = pipeline_setting(language.code)
     if chosen := os.environ.get(setting):
         return chosen
     if importlib.util.find_spec(language.pipeline):
@@ -48,6 +48,8 @@ def locate_pipeline(language: Language) -> str:
 
 def has_vectors(language: Language) -> bool:
     """Whether the pipeline comes with word vectors. This doesn't import spaCy, which takes a second."""
+    if not language.pipeline:
+        return False
     location = locate_pipeline(language)
     package = None if Path(location).is_dir() else importlib.util.find_spec(location)
     folder = Path(package.origin).parent if package and package.origin else Path(location)
@@ -55,11 +57,12 @@ def has_vectors(language: Language) -> bool:
 
 
 @cache
-def load_pipeline(location: str) -> "Pipeline":
+def load_pipeline(location: str, *extras: str) -> "Pipeline":
+    """The tagger, with the "parser" and the "lemmatizer" only if they are among `extras`."""
     import spacy
 
     try:
-        return spacy.load(location, exclude=["ner", "parser", "senter", "lemmatizer"])
+        return spacy.load(location, exclude={"ner", "parser", "senter", "lemmatizer"} - set(extras))
     except OSError as error:
         raise InputError(f"The language model {location} can't be loaded: {error}") from error
 

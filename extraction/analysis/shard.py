@@ -25,7 +25,7 @@ class Analysis(Tables):
     phrases: pl.DataFrame
     #: A row for each pair of neighbouring phrases: first, second, gap, through.
     links: pl.DataFrame
-    #: A row for each distinct text between two phrases.
+    #: A row for each distinct text between two phrases, and `bare`: that text without a closing determiner.
     gaps: pl.DataFrame
 
     @classmethod
@@ -44,6 +44,8 @@ class Analysis(Tables):
             "before_of": tokens.among(language.of).take(phrases.end, mode="clip"),
             "before": tokens.form[phrases.start - 1],
             "after": tokens.form.take(phrases.end, mode="clip"),
+            "before_head": tokens.form[phrases.head - 1],
+            "after_head": tokens.form.take(phrases.head + 1, mode="clip"),
             # The byte at which all of the phrase's terms end, or start if the head comes first.
             "anchor": (tokens.end if language.head == "last" else tokens.start)[phrases.head],
             "line": tokens.line[phrases.start],

@@ -45,6 +45,9 @@ WINDOW = {
 
 def tag_with_spacy(tokens: Tokens, language: Language, share: float = 1.0) -> tuple[Ints, Ints]:
     """Tag an evenly spread `share` of the tokens. Returns their positions and their tags."""
+    if not language.pipeline:
+        positions = np.arange(max(1, round(len(tokens) * min(share, 1))))
+        return positions, np.full(len(positions), OTHER, dtype=np.uint8)
     from spacy.tokens import Doc
 
     nlp = load_pipeline(locate_pipeline(language))
@@ -54,12 +57,17 @@ def tag_with_spacy(tokens: Tokens, language: Language, share: float = 1.0) -> tu
     chosen = np.linspace(0, len(passages) - 1, max(1, round(len(passages) * share))).round().astype(int)
     forms = tokens.forms.to_numpy()
     docs = (Doc(nlp.vocab, words=list(forms[tokens.form[passages[number]]])) for number in chosen)
-    tags = [_tag_of(token) for doc in nlp.pipe(docs, batch_size=8) for token in doc]
+    tags = [_tag_of(token, language) for doc in nlp.pipe(docs, batch_size=8) for token in doc]
     return np.concatenate([passages[number] for number in chosen]), np.array(tags, dtype=np.uint8)
 
 
-def _tag_of(token: "Token") -> int:
+def _tag_of(token: "Token", language: Language) -> int:
     word_class = token.pos_
+    # With no word lists, the pipeline has to say which words join lists, and which carry patterns ("other").
+    if word_class == "CCONJ" and not language.conjunctions:
+        return CONJUNCTION
+    if word_class in ("ADJ", "DET") and token.is_stop and not language.function_words:
+        return DETERMINER if "PronType=Art" in token.morph else OTHER
     if word_class == "NOUN" and "Number=Plur" in token.morph:
         return PLURAL
     if word_class == "VERB" and "VerbForm=Part" in token.morph:
@@ -106,6 +114,9 @@ class LinearTagger:
         from sklearn.linear_model import SGDClassifier
 
         examples = pl.concat(lessons)
+        if examples["tag"].n_unique() == 1:
+            zeros = np.zeros((len(WINDOW), 2, 1), dtype=np.float32)
+            return cls(pl.Series([""]), examples["tag"][:1].to_numpy(), zeros, zeros[0])
         forms = pl.concat(examples[str(offset)] for offset in WINDOW).unique(maintain_order=True)
         features = pl.concat(_features(forms).get_columns()).unique(maintain_order=True)
         places = _look_up(features, forms)

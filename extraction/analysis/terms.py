@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
-from extraction.analysis.lemmas import singular
+from extraction.analysis.lemmas import singular, singulars_by_pipeline
 from extraction.analysis.shard import Analysis
 from extraction.arrays import Ints
 
@@ -39,7 +39,7 @@ def merge_terms(
 ) -> tuple[pl.DataFrame, list[Ints]]:
     """The terms, and for each shard the term that each of its spellings stands for, or -1.
 
-    A term has a key, a lemma as a dictionary would spell it, its other spellings, and the counts of its uses.
+    A term has a key, a lemma as a dictionary would spell it, its other spellings, its plural and counts of its uses.
     `known` holds the keys of the wordnet's nouns.
     """
     tables = [Analysis.read(folder, "spellings") for folder in analyses]
@@ -63,7 +63,9 @@ def merge_terms(
     terms = words.group_by("main").agg(pl.col(COUNTS).sum(), variants=variants).rename({"main": "key"})
     terms = terms.join(words.select("key", "lemma"), on="key").sort("key")
     spellings = spellings.join(words.select("key", "main"), on="key").with_columns(key="main")
-    terms = _add_word_counts(terms, spellings, forms)
+    terms = _add_word_counts(terms, spellings, forms).join(
+        _plural_forms(spellings), on="key", how="left", maintain_order="left"
+    )
     numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select(
         "text", pl.col("term").cast(pl.Int32)
     )
@@ -92,6 +94,13 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
         for form, count, plural in common.iter_rows()
         if (other := singular(form, 2 * plural > count, attested, language)) != form
     }
+    if not language.plural_endings:
+        plurals = (
+            spellings.group_by("head")
+            .agg(pl.col("count", "plural").sum())
+            .filter(2 * pl.col("plural") > pl.col("count"))
+        )
+        lemmas = singulars_by_pipeline(sorted(plurals["head"]), language)
     heads = spellings["head"].unique()
     respelled = {head: _respell(head, lemmas[head.lower()]) for head in heads if head.lower() in lemmas}
     # The plural of an acronym shows by its letter case: "CPUs", but not "campus".
@@ -182,3 +191,14 @@ def _add_word_counts(terms: pl.DataFrame, spellings: pl.DataFrame, forms: pl.Dat
         return pl.col("key").str.extract(pattern, 0).replace_strict(uses["word"], uses["count"], default=1)
 
     return terms.with_columns(first_uses=uses_of(r"^[^ ]+"), last_uses=uses_of(r"[^ ]+$"))
+
+
+def _plural_forms(spellings: pl.DataFrame) -> pl.DataFrame:
+    """Each term's commonest plural, as a key."""
+    forms = spellings.select("key", "plural", plural_form=key_of(pl.col("text")), lemma=key_of(pl.col("lemma")))
+    inflected = forms.filter(pl.col("plural_form") != pl.col("lemma"), pl.col("lemma") == pl.col("key"))
+    return (
+        inflected.sort("plural", "plural_form", descending=True)
+        .unique("key", keep="first")
+        .select("key", "plural_form")
+    )

@@ -13,6 +13,7 @@ from extraction.analysis.terms import merge_terms
 from extraction.arrays import Flags, matrix, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
+from extraction.evidence.options import Options
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.tables import Tables
 from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
@@ -33,6 +34,8 @@ class Evidence(Tables):
     """`word` and `other` are rows of `terms`. Matches, siblings and usages have the columns of a `Citation`."""
 
     terms: pl.DataFrame
+    #: A row for each shard, with the term that each of its spellings stands for.
+    spellings: pl.DataFrame
     #: A row each time that a pattern says that `word` is a kind of `other`, or another word for it.
     matches: pl.DataFrame
     #: A row for each two terms that stand in a list together, with their `weight` over all lists.
@@ -43,49 +46,63 @@ class Evidence(Tables):
     vectors: pl.DataFrame
 
 
+class Shards:
+    """The analysed shards, seen through the terms of the whole corpus."""
+
+    def __init__(self, analyses: Mapping[int, Path], spellings: pl.DataFrame, language: Language) -> None:
+        self.language = language
+        self.folders = {shard: analyses[shard] for shard in spellings["shard"] if shard in analyses}
+        self._terms = dict(zip(spellings["shard"], spellings["terms"], strict=True))
+
+    def each(
+        self, work: Callable[[Mentions], Result], progress: Progress = quietly, part: slice = slice(None)
+    ) -> list[Result]:
+        def on(shard: int) -> Result:
+            return work(Mentions(shard, self.folders[shard], self._terms[shard].to_numpy(), self.language))
+
+        return in_parallel(on, list(self.folders)[part], progress)
+
+
 def gather(
     analyses: Mapping[int, Path],
     taxonomy: Taxonomy,
     language: Language,
     progress: Progress = quietly,
     decided: Collection[str] = (),
+    least_pairs: int = Options.least_pairs,
 ) -> Evidence:
     """`analyses` maps a number for each shard, which citations will carry, to the folder of its `Analysis`.
 
     `decided` holds the keys of words that have decisions, which keep their spelling.
     """
     terms, terms_of_spellings = merge_terms(list(analyses.values()), taxonomy.senses["key"].unique(), decided, language)
-    shards = list(zip(analyses, analyses.values(), terms_of_spellings, strict=True))
-    vocabulary = Vocabulary(terms, taxonomy)
+    spellings = pl.DataFrame({"shard": list(analyses), "terms": [pl.Series(each) for each in terms_of_spellings]})
+    shards, vocabulary = Shards(analyses, spellings, language), Vocabulary(terms, taxonomy)
+    learned = learn_patterns(shards, vocabulary, least_pairs, between(progress, 0.25, 0.4))
+    parts = shards.each(
+        lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))),
+        between(progress, 0.4, 0.65),
+    )
+    matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
+    del parts
+    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4))
+    siblings = siblings.unique(["word", "other"], keep="first", maintain_order=True)
+    counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
+    contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
+    for start in range(0, len(analyses), SHARDS_AT_ONCE):
+        contexts += sum(shards.each(lambda m: count_contexts(m, counted), part=slice(start, start + SHARDS_AT_ONCE)))
+        progress(0.7 + 0.2 * start / len(analyses))
+    terms = _settle_capitals(terms, matches, vocabulary.is_name)
+    return Evidence(terms, spellings, matches, siblings, _best_usages(usages), corpus_vectors(contexts))
 
-    def over_shards(work: Callable[[Mentions], Result], start: float, end: float) -> list[Result]:
-        return in_parallel(lambda shard: work(Mentions(*shard, language)), shards, between(progress, start, end))
 
+def learn_patterns(
+    shards: Shards, vocabulary: Vocabulary, least_pairs: int, progress: Progress = quietly
+) -> pl.DataFrame:
     # Threads share these two, so they are made ready first.
     vocabulary.hypernyms.sort_indices()
     vocabulary.synonyms.sort_indices()
-    learned = promising_patterns(over_shards(lambda mentions: tally_patterns(mentions, vocabulary), 0.25, 0.4))
-    parts = over_shards(lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))), 0.4, 0.65)
-    matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
-    del parts
-    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4)).unique(
-        ["word", "other"], keep="first", maintain_order=True
-    )
-    counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
-    contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
-    for start in range(0, len(shards), SHARDS_AT_ONCE):
-        counts = in_parallel(
-            lambda shard: count_contexts(Mentions(*shard, language), counted), shards[start : start + SHARDS_AT_ONCE]
-        )
-        contexts += sum(counts)
-        progress(0.7 + 0.2 * start / len(shards))
-    return Evidence(
-        _settle_capitals(terms, matches, vocabulary.is_name),
-        matches,
-        siblings,
-        _best_usages(usages),
-        corpus_vectors(contexts),
-    )
+    return promising_patterns(shards.each(lambda mentions: tally_patterns(mentions, vocabulary), progress), least_pairs)
 
 
 def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:

@@ -2,15 +2,15 @@
 
 import numpy as np
 import polars as pl
-from sklearn.linear_model import LogisticRegression
 
-from extraction.arrays import Flags, Floats, Ints, Matrix, cells, distinct_rows, matrix
+from extraction.arrays import Floats, Ints, Matrix, cells, distinct_rows, matrix, sums
+from extraction.evidence.matching import PATTERN
+from extraction.evidence.regression import FOLDS, Lessons, lessons, out_of_fold
 from extraction.evidence.votes import Context, Role, Votes
 
-FOLDS = 3
-LEAST_EXAMPLES = 40
+STRENGTH = 0.3
+UNSEEN_FAILURES = 3
 LEAST_PROBABILITY = 0.02
-PATTERN = ["text", "other_first", "through"]
 # Each of these combinations of a match's columns gives it one feature.
 VIEWS = [
     [*PATTERN, "word_whole"],
@@ -30,27 +30,42 @@ def learned_patterns(context: Context) -> list[Votes]:
     pairs = matches.select("word", "other")[firsts]
     word, other = pairs["word"].to_numpy(), pairs["other"].to_numpy()
     features = _features(context, pair, word, other)
-    wrong = cells(context.wrong, word, other) > 0
-    related = (cells(vocabulary.hypernyms, word, other) > 0) & ~wrong
-    # Only of the base wordnet's words is it fair to assume that what the wordnet doesn't say is false.
     known = vocabulary.established[word] & vocabulary.established[other]
-    lessons = [
-        ("learned", Role.HYPERNYM, related, known | related | wrong, 1.0),
-        ("alias", Role.SYNONYM, cells(vocabulary.synonyms, word, other) > 0, known, 0.0),
+    subjects = [
+        (
+            "learned",
+            Role.HYPERNYM,
+            lessons(vocabulary, word, other, context.material.options.senses, context.wrong),
+            1.0,
+        ),
+        ("alias", Role.SYNONYM, Lessons(cells(vocabulary.synonyms, word, other) > 0, known), 0.0),
     ]
     votes = []
-    for name, role, labels, labelled, trust in lessons:
-        if (weight := _out_of_fold(features, labels, labelled, word % FOLDS)) is not None:
-            likely = pairs.with_columns(weight=weight).filter(pl.col("weight") >= LEAST_PROBABILITY)
+    for name, role, taught, trust in subjects:
+        # Folds go by word, so that known words score as new ones do.
+        if fitted := out_of_fold(features, taught, word % FOLDS, STRENGTH):
+            weight = fitted.probabilities
+        elif role is Role.HYPERNYM:
+            weight = _by_precision(matches, pair, taught)
+        else:
+            continue
+        likely = pairs.with_columns(weight=weight).filter(pl.col("weight") >= LEAST_PROBABILITY)
+        if len(likely):
             votes.append(Votes(name, role, context.weights(likely), trust))
             if role is Role.HYPERNYM:
                 # A word's hyponyms stand below its parent too.
-                votes.append(
-                    Votes(
-                        "hyponyms", Role.NEIGHBOUR, context.weights(likely.rename({"word": "other", "other": "word"}))
-                    )
-                )
+                reverse = likely.rename({"word": "other", "other": "word"})
+                votes.append(Votes("hyponyms", Role.NEIGHBOUR, context.weights(reverse)))
     return votes
+
+
+def _by_precision(matches: pl.DataFrame, pair: Ints, taught: Lessons) -> Floats:
+    """With too few examples for a regression: the cautious precision of each pair's best learned pattern."""
+    uses = matches.with_columns(pair=pair, right=taught.related[pair], known=taught.labelled[pair])
+    uses = uses.filter(pl.col("fixed").is_null(), "word_whole").unique([*PATTERN, "pair"])
+    precision = pl.col("right").sum().over(PATTERN) / (pl.col("known").sum().over(PATTERN) + UNSEEN_FAILURES)
+    best = uses.with_columns(precision=precision).group_by("pair").agg(pl.col("precision").max())
+    return sums(best["pair"], best["precision"], len(taught.related))
 
 
 def _features(context: Context, pair: Ints, word: Ints, other: Ints) -> Matrix:
@@ -70,17 +85,3 @@ def _features(context: Context, pair: Ints, word: Ints, other: Ints) -> Matrix:
     rows = np.concatenate([rows for rows, _ in groups])
     columns = np.concatenate([kinds + offset for (_, kinds), offset in zip(groups, offsets, strict=False)])
     return matrix(rows, columns, 1, (len(word), offsets[-1])).log1p()
-
-
-def _out_of_fold(features: Matrix, labels: Flags, labelled: Flags, folds: Ints) -> Floats | None:
-    """Each pair's probability from a model that never saw its word, so that known words score as new ones do."""
-    probabilities = np.zeros(len(labels))
-    for fold in range(FOLDS):
-        train = labelled & (folds != fold)
-        if min(labels[train].sum(), (~labels[train]).sum()) < LEAST_EXAMPLES:
-            return None
-        model = LogisticRegression(C=0.3, solver="liblinear", tol=1e-2, random_state=0).fit(
-            features[train], labels[train]
-        )
-        probabilities[folds == fold] = model.predict_proba(features[folds == fold])[:, 1]
-    return probabilities

@@ -5,15 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from extraction.analysis.language import Language, Pattern
 from extraction.arrays import cells, spread
 from extraction.evidence.mentions import Mentions
 from extraction.wordnet.vocabulary import Vocabulary
 
 PATTERN = ["text", "through", "other_first"]
-# A learned pattern joins at least this many related pairs, this many times as often as chance.
-LEAST_PAIRS = 5
+# A learned pattern joins related pairs this many times as often as chance.
 LEAST_LIFT = 3.0
 MAX_LIST_MEMBERS = 12
+NONE_LEARNED = pl.DataFrame(
+    schema={"text": pl.String, "through": pl.Boolean, "other_first": pl.Boolean, "learned": pl.Boolean}
+)
 
 
 def _both_ways(mentions: Mentions) -> pl.DataFrame:
@@ -46,7 +49,7 @@ def tally_patterns(mentions: Mentions, vocabulary: Vocabulary) -> pl.DataFrame:
     return tally.with_columns(text=mentions.analysis.gaps["text"].gather(tally["gap"])).drop("gap")
 
 
-def promising_patterns(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
+def promising_patterns(tallies: Iterable[pl.DataFrame], least_pairs: int) -> pl.DataFrame:
     """The patterns that join related words far more often than chance, even allowing for luck."""
     tally = pl.concat(tallies)
     totals = tally.group_by(PATTERN).agg(pl.col("pairs").sum())
@@ -55,8 +58,8 @@ def promising_patterns(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
         hits = tally.select(*PATTERN, relation).explode(relation).drop_nulls()
         chance = len(hits) / max(1, int(totals["pairs"].sum()))
         found = hits.group_by(PATTERN).agg(distinct=pl.col(relation).n_unique(), hits=pl.len()).join(totals, on=PATTERN)
-        cautious = (pl.col("hits") - pl.col("hits").sqrt()) / pl.col("pairs")
-        chosen.append(found.filter(pl.col("distinct") >= LEAST_PAIRS, cautious >= LEAST_LIFT * chance).select(PATTERN))
+        cautious = (pl.col("hits") - (pl.col("hits") - 1).sqrt()) / pl.col("pairs")
+        chosen.append(found.filter(pl.col("distinct") >= least_pairs, cautious >= LEAST_LIFT * chance).select(PATTERN))
     # What stands between the members of a list is the conjunction method's business.
     return pl.concat(chosen).unique().filter(pl.col("text") != ",").with_columns(learned=True)
 
@@ -92,9 +95,9 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     patterns = mentions.language.patterns
     gaps = mentions.analysis.gaps.with_row_index("gap").with_columns(
         pl.col("gap").cast(pl.Int32),
-        *(pl.col("text").str.contains(f"^(?:{pattern.between})$").alias(pattern.name) for pattern in patterns),
+        *(_fits(pattern).alias(f"fits {number}") for number, pattern in enumerate(patterns)),
     )
-    gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), *(p.name for p in patterns)))
+    gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), "^fits .*$"))
     links = _both_ways(mentions).join(gaps, on="gap", maintain_order="left")
     first = np.where(links["other_first"], links["other"], links["word"])
     links = links.with_columns(
@@ -104,7 +107,7 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     )
     holds = [
         pl.when(
-            pl.col(pattern.name),
+            pl.col(f"fits {number}"),
             pl.col("other_first") == (pattern.hypernym == "first"),
             pl.col("before").str.contains(f"^(?:{pattern.before})$"),
             pl.col("plural") | (not pattern.plural),
@@ -116,3 +119,23 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
         learned, on=PATTERN, how="left", maintain_order="left"
     )
     return links.filter(pl.col("fixed").is_not_null() | pl.col("learned"))
+
+
+def _fits(pattern: Pattern) -> pl.Expr:
+    columns = ["text", "bare"] if pattern.typed else ["text"]
+    return pl.any_horizontal(pl.col(columns).str.contains(f"^(?:{pattern.between})$"))
+
+
+def pattern_text(language: Language) -> pl.Expr:
+    """The pattern of a row of matches, as editors see it and switch it off."""
+    fixed = pl.col("fixed").replace_strict(
+        range(len(language.patterns)),
+        [pattern.text for pattern in language.patterns],
+        default=None,
+        return_dtype=pl.String,
+    )
+    between = pl.when("through").then("… " + pl.col("text")).otherwise("text")
+    learned = (
+        pl.when("other_first").then("HYPERNYM " + between + " HYPONYM").otherwise("HYPONYM " + between + " HYPERNYM")
+    )
+    return pl.coalesce(fixed, learned.str.replace("  ", " "))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
+from extraction.analysis.language import Language
 from extraction.errors import InputError
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 class Method(NamedTuple):
     label: str
     location: str
+    #: Whether a run uses it unless told otherwise.
+    default: bool = True
 
     def load(self) -> "Callable[[Context], list[Votes]]":
         function: Callable[[Context], list[Votes]] = resolve_name(f"extraction.evidence.{self.location}")
@@ -31,11 +34,34 @@ METHODS = {
         "Known words with like vectors, if the spaCy pipeline has any", "neighbours:by_pipeline_vectors"
     ),
     "encoder": Method("Known words and glosses of like meaning, by a pretrained encoder", "neighbours:by_encoder"),
+    "combined": Method("Fixed patterns and lists in one score, s(h, w)", "combined:combined", default=False),
+    "lexical": Method("Every lexical pattern, by logistic regression", "supervised:lexical", default=False),
+    "dependency": Method("Paths in a parse, by logistic regression (slow)", "supervised:dependency", default=False),
+    "web": Method("Searches for “such as” and “and” around each word", "web:web", default=False),
+    "bootstrap": Method("Patterns found by searching for seed pairs", "bootstrap.votes:bootstrap", default=False),
 }
+#: These two read what a search finds, so they need no corpus if they are given another source.
+SEARCHING = ["web", "bootstrap"]
+PAIR_PATTERNS = ["lexical", "dependency"]
+WITHOUT_TAGGER = ["suffix", "bootstrap"]
 
 
-def choose_methods(names: Sequence[str]) -> list[str]:
-    """The named methods in their usual order, or all of them if none is named."""
+def choose_methods(names: Sequence[str], language: Language) -> list[str]:
+    """The named methods in their usual order, or the language's default ones if none is named."""
     if unknown := set(names) - set(METHODS):
         raise InputError(f"There is no method '{min(unknown)}'. Choose from: {', '.join(METHODS)}.")
-    return [name for name in METHODS if name in names or not names]
+    usable = usable_methods(language)
+    if unusable := [name for name in names if name not in usable]:
+        lack = "data file" if language.pipeline else "spaCy pipeline"
+        raise InputError(
+            f"The method '{unusable[0]}' needs a {lack} for {language.name}. Choose from: {', '.join(usable)}."
+        )
+    if names:
+        return [name for name in METHODS if name in names]
+    return [name for name in usable if METHODS[name].default or not language.pipeline]
+
+
+def usable_methods(language: Language) -> list[str]:
+    if not language.pipeline:
+        return WITHOUT_TAGGER
+    return [name for name in METHODS if name != "web" or language.such_as_queries]

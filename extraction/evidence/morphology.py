@@ -13,10 +13,29 @@ LOOKALIKES = 6
 COMPARED_BYTES = 24
 
 
-def morphology(context: Context) -> list[Votes]:
+def heads_and_suffixes(context: Context) -> list[Votes]:
     return [
         Votes("head", Role.HYPERNYM, _part(context, head=True), trust=0.7),
         Votes("suffix", Role.HYPERNYM, longest_known_suffix(context), trust=0.3),
+    ]
+
+
+def negated(context: Context) -> Matrix:
+    """A 1 where the row's word denies being the column's: "nonmetal" and "metal", "false teeth" and "teeth"."""
+    words = _wanted(context)
+    rests = [
+        words.filter(pl.col("key").str.starts_with(prefix)).select(
+            "word", part=pl.col("key").str.strip_prefix(prefix).str.strip_chars_start(" -")
+        )
+        for prefix in context.language.negating_prefixes
+    ]
+    parts = pl.concat([words.select("word", part="key").clear(), *rests])
+    return context.weights(_look_up(context, parts).with_columns(weight=1.0))
+
+
+def morphology(context: Context) -> list[Votes]:
+    return [
+        *heads_and_suffixes(context),
         Votes("modifier", Role.SYNONYM, _part(context, head=False)),
         Votes("ending", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.reverse())),
         Votes("beginning", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.replace_all("[ -]", ""))),

@@ -29,7 +29,7 @@ def by_pipeline_vectors(context: Context) -> list[Votes]:
     """The word vectors that come with a medium or large spaCy pipeline. A term's vector is the sum of its words'."""
     if not has_vectors(context.language):
         return []
-    words = np.flatnonzero(context.wanted | context.vocabulary.known)
+    words = np.flatnonzero(context.listed | context.vocabulary.known)
     lemmas = context.vocabulary.words["lemma"].gather(words)
 
     def look_up(places: Ints) -> Floats:
@@ -46,11 +46,13 @@ def by_pipeline_vectors(context: Context) -> list[Votes]:
 def by_encoder(context: Context) -> list[Votes]:
     vocabulary = context.vocabulary
     try:
-        wordnet = encode_wordnet(vocabulary.taxonomy.index, load_encoder(), context.vector_cache, context.progress)
+        wordnet = encode_wordnet(
+            vocabulary.taxonomy.index, load_encoder(), context.material.vector_cache, context.progress
+        )
     except InputError as error:
         context.notices.append(f"{error} The candidates were ranked without it, and are less accurate.")
         return []
-    others = np.flatnonzero((context.wanted | vocabulary.known) & ~vocabulary.established)
+    others = np.flatnonzero((context.listed | vocabulary.known) & ~vocabulary.established)
     keys = vocabulary.words["key"].gather(others)
     vectors = context.memo.rows(
         "encoder vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress)
@@ -58,9 +60,11 @@ def by_encoder(context: Context) -> list[Votes]:
     words = np.concatenate(
         [wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others]
     )
-    space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), wordnet.glosses)
+    # Cross-validation hides some glosses with their words.
+    glosses = wordnet.glosses * (vocabulary.taxonomy.synsets["gloss"][: len(wordnet.glosses)] != "").to_numpy()[:, None]
+    space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), glosses)
     asked = np.flatnonzero(context.wanted)
-    found = _search("nearest glosses", context, space, asked, wordnet.glosses)
+    found = _search("nearest glosses", context, space, asked, glosses)
     shape = (len(vocabulary), len(vocabulary.taxonomy))
     by_gloss = matrix(
         np.repeat(asked, found[0].shape[1]), found[0].ravel(), np.maximum(found[1].ravel(), 0) ** 5, shape

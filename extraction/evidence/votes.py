@@ -1,17 +1,24 @@
 """The interface between the methods and the ranker: each method takes a `Context` and returns `Votes`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
 import polars as pl
 
 from extraction.analysis.language import Language
+from extraction.analysis.terms import key_of
 from extraction.arrays import Flags, Matrix, matrix
+from extraction.evidence.findings import Findings
 from extraction.evidence.gathering import Evidence
+from extraction.evidence.options import Options
+from extraction.evidence.pair_patterns import PairPatterns
 from extraction.memo import Memo
 from extraction.progress import Progress
 from extraction.vectors.space import Space
+from extraction.wordnet.additions import Addition, Rejection
+from extraction.wordnet.index import WordnetIndex
 from extraction.wordnet.vocabulary import Vocabulary
 
 
@@ -36,23 +43,61 @@ class Votes:
     for_synsets: bool = False
     #: The vectors by which the words were found, if any. The ranker compares them with each target's.
     space: Space | None = None
+    #: False if the method looked at too few known words for the ranker to learn its worth. Then `trust` stands.
+    studied: bool = True
+    #: The method's own sentences: word, other, and either the columns of a `Citation`, or source and pieces.
+    sentences: pl.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that a ranking is made from."""
+
+    evidence: Evidence
+    index: WordnetIndex
+    language: Language
+    additions: Sequence[Addition] = ()
+    rejections: Sequence[Rejection] = ()
+    #: Names from `METHODS`. None means the default ones.
+    methods: Sequence[str] = ()
+    options: Options = field(default_factory=Options)
+    #: For the lexical and dependency methods, by name.
+    pair_patterns: Mapping[str, PairPatterns] = field(default_factory=dict)
+    #: For the methods that search.
+    findings: Findings = field(default_factory=Findings.none)
+    #: A folder for slow work that depends only on this evidence and the base wordnet.
+    memo_folder: Path | None = None
+    #: A folder for the encoder's vectors of the base wordnet.
+    vector_cache: Path | None = None
 
 
 @dataclass(frozen=True)
 class Context:
-    evidence: Evidence
+    material: Material
     vocabulary: Vocabulary
-    language: Language
     #: The words to place: new ones, and known ones that the ranker learns from.
     wanted: Flags
+    #: Those, and any others that will be in the queue and so need a vector.
+    listed: Flags
     #: 1 where an editor said that the row's word is not a kind of the column's.
     wrong: Matrix
     memo: Memo
-    #: Where the encoder's vectors for a wordnet are kept.
-    vector_cache: Path | None
     progress: Progress
     #: A method that has to do without something says so here.
     notices: list[str]
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.material.evidence
+
+    @property
+    def language(self) -> Language:
+        return self.material.language
+
+    def found(self, vote: str) -> pl.DataFrame:
+        """A searching method's findings, with their words as numbers."""
+        rows = self.material.findings.pairs.filter(vote=vote)
+        return rows.with_columns(self.vocabulary.number(key_of(pl.col("word", "other"))))
 
     def weights(self, pairs: pl.DataFrame) -> Matrix:
         """A matrix from the columns word, other and weight. A word never votes for itself."""

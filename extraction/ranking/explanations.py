@@ -28,7 +28,7 @@ def explain(proposals: pl.DataFrame, votes: Sequence[Votes], targets: Targets, c
     silence = Votes("", Role.NEIGHBOUR, matrix([], [], 1, (len(context.vocabulary),) * 2))
     witnesses = pl.concat(_witnesses(numbered, vote, targets) for vote in votes or [silence])
     witnesses = witnesses.sort("proposal", "weight", "other", "vote", descending=[False, True, False, False])
-    citations = _citations(numbered, witnesses, context)
+    citations = _citations(numbered, witnesses, votes, context)
     lemmas = context.vocabulary.words["lemma"]
     reasons = (
         witnesses.with_columns(words=lemmas.gather(witnesses["other"]))
@@ -78,11 +78,12 @@ def _witnesses(proposals: pl.DataFrame, vote: Votes, targets: Targets) -> pl.Dat
     return table.filter(direct | related).with_columns(vote=pl.lit(vote.name))
 
 
-def _citations(proposals: pl.DataFrame, witnesses: pl.DataFrame, context: Context) -> pl.DataFrame:
+def _citations(
+    proposals: pl.DataFrame, witnesses: pl.DataFrame, votes: Sequence[Votes], context: Context
+) -> pl.DataFrame:
     """Each proposal's sentences, the most telling first: a pattern, then a list, then any use of the word."""
     evidence = context.evidence
     pairs = witnesses.join(proposals.select("proposal", "word", "relation"), on="proposal")
-    columns = ["proposal", "kind", "merit", *Citation._fields]
     length = (pl.col("end") - pl.col("start")) / 2000
 
     stated = pairs.filter(pl.col("vote").is_in(["hearst", "definition", "learned", "alias"]))
@@ -107,12 +108,36 @@ def _citations(proposals: pl.DataFrame, witnesses: pl.DataFrame, context: Contex
     uses = evidence.usages.join(proposals.select("proposal", "word"), on="word").with_columns(
         merit=-pl.col("flaw").cast(pl.Float64), kind=pl.lit("uses")
     )
-    cited = pl.concat(table.select(columns) for table in (patterns, lists, uses))
-    cited = cited.sort(
-        "proposal", "merit", "shard", "word_start", "other_start", descending=[False, True, False, False, False]
-    )
-    cited = cited.unique(["proposal", "shard", "start"], keep="first", maintain_order=True)
+    own = [_own_sentences(pairs.filter(vote=vote.name), vote) for vote in votes if vote.sentences is not None]
+    cited = pl.concat(map(_quoted, [patterns, lists, uses, *own]))
+    cited = cited.sort("proposal", "merit", "quote", descending=[False, True, False])
+    cited = cited.unique(["proposal", "sentence"], keep="first", maintain_order=True)
     limit = pl.when(pl.col("kind") == "uses").then(ENOUGH_SENTENCES).otherwise(MAX_SENTENCES)
     cited = cited.filter(pl.int_range(pl.len()).over("proposal") < limit)
-    as_json = pl.format('["{}",{}]', "kind", pl.concat_str(Citation._fields, separator=","))
+    as_json = pl.format('["{}",{}]', "kind", "quote")
     return cited.select("proposal", citations=as_json).group_by("proposal").agg(pl.col("citations").str.join(","))
+
+
+def _own_sentences(witnesses: pl.DataFrame, vote: Votes) -> pl.DataFrame:
+    """A method gives its sentences best first."""
+    assert vote.sentences is not None
+    sentences = vote.sentences.with_columns(place=pl.int_range(pl.len()).over("word", "other")).filter(
+        pl.col("place") < MAX_SENTENCES
+    )
+    found = sentences.join(witnesses.select("proposal", "word", "other", "direct"), on=["word", "other"])
+    if vote.role is Role.NEIGHBOUR:
+        return found.filter(pl.col("place") < MAX_LIST_SENTENCES).with_columns(
+            kind=pl.lit("lists"), merit=1.2 - pl.col("place") / 20
+        )
+    kind = pl.when("direct").then(pl.lit("states")).otherwise(pl.lit("supports"))
+    return found.with_columns(kind=kind, merit=2.3 + pl.col("direct") / 2 - pl.col("place") / 20)
+
+
+def _quoted(table: pl.DataFrame) -> pl.DataFrame:
+    """`quote` is the rest of a citation's JSON: a place in a shard, or a snippet's source and pieces."""
+    if "pieces" in table:
+        source = pl.struct(s="source").struct.json_encode().str.strip_prefix('{"s":').str.strip_suffix("}")
+        quote, sentence = pl.format("{},{}", source, "pieces"), pl.col("pieces").hash()
+    else:
+        quote, sentence = pl.concat_str(Citation._fields, separator=","), pl.struct("shard", "start").hash()
+    return table.select("proposal", "kind", pl.col("merit").cast(pl.Float64), quote=quote, sentence=sentence)

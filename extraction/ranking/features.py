@@ -36,7 +36,7 @@ def describe_pairs(
         return sums(pair, cells(source, row[pair], ancestor) * weights, len(row))
 
     columns = {"nomination": chosen.data, **_target_features(words, row, target, targets)}
-    doubt = np.ones(len(row))
+    doubt, unstudied_doubt = np.ones(len(row)), np.ones(len(row))
     for vote, direct, parents, grandparents in zip(votes, for_synsets, for_parents, for_grandparents, strict=True):
         total = direct.sum(axis=1)[row]
         at, child = cells(direct, row, target), cells(parents, row, target)
@@ -60,7 +60,11 @@ def describe_pairs(
             # Most of a word's strength goes to its likeliest sense.
             strength = np.sqrt(at * own["any sense"])
         doubt *= 1 - vote.trust * np.minimum(strength, 0.97)
-        columns |= {f"{vote.name} {name}": values for name, values in own.items()}
+        if vote.studied:
+            columns |= {f"{vote.name} {name}": values for name, values in own.items()}
+        else:
+            unstudied_doubt *= 1 - vote.trust * np.minimum(strength, 0.97)
+    columns["unstudied"] = 1 - unstudied_doubt
     features = {name: values.astype(np.float32) for name, values in {"prior": 1 - doubt, **columns}.items()}
     pairs = pl.DataFrame({"word": words[row].astype(np.int32), "target": target.astype(np.int32), **features})
     return pairs.hstack([column for likeness in likenesses for column in likeness.features(words, row, target)])

@@ -72,7 +72,12 @@ def _corrected(
 
     accepted = were(ACCEPTED)
     misplaced = were(Reason.WRONG_SENSE, Reason.TOO_GENERAL, Reason.REDUNDANT)
-    true = answer(proposals["probability"].to_numpy(), [evidence, level, branch, shape], accepted, were(Reason.WRONG))
+    true = answer(
+        proposals["probability"].to_numpy(),
+        [evidence, level, branch, shape, Block.one_hot(proposals["pattern"], 1.5)],
+        accepted,
+        were(Reason.WRONG),
+    )
     placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], accepted, misplaced)
     # To judge the relation is to grant that the word is a term.
     term = answer(

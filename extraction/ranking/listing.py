@@ -25,6 +25,7 @@ def with_orders(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
     tier = (~is_best).cast(pl.Int64) * 2 + (chance < LIKELY)
     return proposals.select(
         "word", "target", "queue", "relation", "probability", "term", "chance", "score", "outcome",
+        "reasons", "citations", "named_as",
         by_lesson=(pl.col("lesson") / asked_before).rank("ordinal", descending=True),
         by_branch=((tier * (targets.size + 1) + pl.col("walk")) - pl.col("score") / 2).rank("ordinal"),
     )  # fmt: skip
@@ -44,8 +45,7 @@ def as_candidates(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
     reasons, citations                JSON
     """
     vocabulary = targets.vocabulary
-    new = vocabulary.words[targets.new_words].select("lemma", id=pl.lit(""))
-    named = pl.concat([vocabulary.taxonomy.synsets.select("lemma", "id"), new])[proposals["target"]]
+    named = targets.identify(proposals["target"])
     spelling = vocabulary.sense_table.select(named_as=pl.col("word").cast(pl.Int32), target="synset", spelled="lemma")
     words = vocabulary.words[proposals["word"]]
     return (
@@ -55,8 +55,8 @@ def as_candidates(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
             key=words["key"],
             variants=words["variants"],
             frequency=words["count"],
-            target=pl.coalesce("spelled", named["lemma"]),
-            target_synset=named["id"],
+            target=pl.coalesce("spelled", named["target"]),
+            target_synset=named["target_synset"],
         )
         .with_columns(pl.col("probability", "term", "chance", "score").cast(pl.Float64).round(6))
         .drop("named_as", "spelled")

@@ -22,7 +22,7 @@ LEAST_STATEMENT = 0.4
 
 
 def propose(
-    pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.DataFrame, asked: Flags
+    pairs: pl.DataFrame, chances: Floats, targets: Targets, decided: pl.DataFrame, asked: Flags, may_be_parent: Flags
 ) -> pl.DataFrame:
     """Each word's best proposals, and those `decided`. A word that was `asked` about gets some, however weak."""
     vocabulary = targets.vocabulary
@@ -37,7 +37,7 @@ def propose(
         relation=np.where(is_name, Relation.INSTANCE.value, Relation.HYPERNYM.value),
         probability=(chances[:, Grade.NEAR] + chances[:, Grade.PARENT]) * np.where(is_link, LINK_DISCOUNT, 1),
         exact=chances[:, Grade.PARENT],
-        allowed=is_class & (~is_link | _is_missing_link(pairs, targets, is_link, asked[word])),
+        allowed=is_class & may_be_parent[target] & (~is_link | _is_missing_link(pairs, targets, is_link, asked[word])),
     )
     beside = kept.with_columns(
         queue=pl.lit(Queue.SYNONYMS.value),
@@ -57,14 +57,15 @@ def propose(
     return proposals.filter((place <= PROPOSALS_PER_WORD) | pl.col("outcome").is_not_null()).drop("allowed")
 
 
-def worth_showing(proposals: pl.DataFrame) -> pl.DataFrame:
+def worth_showing(proposals: pl.DataFrame, merit: pl.Series) -> pl.DataFrame:
     """Each word's best proposal, and its rivals if the word is high enough in its queue for an editor to reach it."""
-    is_best = pl.col("score") == pl.col("score").max().over("word")
-    place = pl.when(is_best).then("score").rank("ordinal", descending=True).over("queue")
-    proposals = proposals.with_columns(place=place).with_columns(pl.col("place").min().over("word"))
-    kept = (pl.col("score") >= LEAST_SCORE) & (is_best | (pl.col("place") <= WORDS_WITH_RIVALS))
-    decided = pl.col("outcome").is_not_null()
-    return proposals.filter(kept | decided | decided.any().over("word"))
+    is_best = pl.col("merit") == pl.col("merit").max().over("word")
+    place = pl.when(is_best).then("merit").rank("ordinal", descending=True).over("queue")
+    proposals = (
+        proposals.with_columns(merit=merit).with_columns(place=place).with_columns(pl.col("place").min().over("word"))
+    )
+    kept = (pl.col("merit") >= LEAST_SCORE) & (is_best | (pl.col("place") <= WORDS_WITH_RIVALS))
+    return proposals.filter(kept | pl.col("outcome").is_not_null().any().over("word")).drop("merit", "place")
 
 
 def score() -> pl.Expr:
@@ -78,7 +79,7 @@ def _worth() -> pl.Expr:
 
 def is_stated(pairs: pl.DataFrame) -> Flags:
     """Whether a reliable pattern joins the word to one of the target's words."""
-    strongest = pl.max_horizontal(pl.col("prior") * 0, "^(hearst|definition|learned) any sense$")
+    strongest = pl.max_horizontal("unstudied", "^(hearst|definition|learned|lexical|dependency) any sense$")
     return pairs.select(strongest > LEAST_STATEMENT).to_series().to_numpy()
 
 

@@ -27,6 +27,7 @@ LAYERS = (128, 64, len(Grade))
 FINALISTS = 10
 # Where there is a large wordnet, a hypernym that it lacks is seldom the best one.
 NEW_TARGET_DISCOUNT = 0.35
+UNSTUDIED_DISCOUNT = 0.5
 
 
 def as_examples(pairs: pl.DataFrame, grades: Ints, decided: Flags) -> pl.DataFrame:
@@ -47,7 +48,7 @@ class Pass:
         """Learn from rows that `as_examples` made, if there are enough."""
         if examples.filter(pl.col("grade") >= Grade.NEAR)["word"].n_unique() < LEAST_PLACED_WORDS:
             return None
-        table = examples.drop("word", "target", "grade", "importance")
+        table = examples.drop("word", "target", "grade", "importance", "unstudied")
         grades, importance = examples["grade"].to_numpy(), examples["importance"].to_numpy()
         return cls(table.columns, Network.fit(table.to_numpy(order="c"), grades, importance, LAYERS, progress))
 
@@ -88,7 +89,7 @@ class Ranker:
         pairs = pairs.with_columns(**{name: values.astype(np.float32) for name, values in found.items()})
         likely = pairs.select("word", chance=chances[:, Grade.NEAR :].sum(axis=1))
         place = likely.select(pl.col("chance").rank("ordinal", descending=True).over("word")).to_series().to_numpy()
-        return pairs.filter((place <= FINALISTS) | new_target | wanted)
+        return pairs.filter((place <= FINALISTS) | new_target | wanted | (pairs["unstudied"].to_numpy() > 0))
 
     def chances(self, finalists: pl.DataFrame, targets: Targets) -> Floats:
         """A column for each grade. No known word has a new word for a target, so those pairs keep their prior."""
@@ -96,7 +97,11 @@ class Ranker:
         if self.second is None:
             return by_prior
         new_target = finalists["target"].to_numpy() >= targets.synset_count
-        return np.where(new_target[:, None], NEW_TARGET_DISCOUNT * by_prior, self.second.chances(finalists))
+        chances = np.where(new_target[:, None], NEW_TARGET_DISCOUNT * by_prior, self.second.chances(finalists))
+        # Evidence that the model could not learn about removes its share of the doubt that is left.
+        doubt = 1 - chances[:, Grade.NEAR :].sum(axis=1)
+        chances[:, Grade.NEAR] += UNSTUDIED_DISCOUNT * doubt * finalists["unstudied"].to_numpy()
+        return chances
 
     def save(self, path: Path) -> None:
         passes = [each for each in (self.first, self.second) if each]

@@ -112,6 +112,10 @@ def _plausible() -> pl.Expr:
         # "mellitus" never stands without "diabetes".
         ((pl.col("whole") < 0.05) & (pl.col("count") > np.log1p(2)), 0.25),
         (pl.col("inflected") > 0, 0.15),
+        # A common word that never shows a singular has none: "trans" is not the plural of "tran".
+        ((pl.col("single") > 0) & (pl.col("plural") > 0.9) & (pl.col("count") > np.log1p(15)), 0.4),
+        # An adjective that the tagger took for a noun now and then.
+        ((pl.col("single") > 0) & (pl.col("first_share") < 0.25) & (pl.col("plural") < 0.05), 0.4),
     ]
     return discounted(pl.col("count") * 0 + 1, doubts)
 

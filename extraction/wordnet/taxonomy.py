@@ -1,6 +1,6 @@
 """A wordnet and its accepted additions as sparse matrices, for ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,8 @@ class Taxonomy:
     senses:  key, lemma, synset, base (0 if an editor added it), rank (1 is the word's commonest sense)
     """
 
-    def __init__(self, index: WordnetIndex, additions: Sequence[Addition] = ()) -> None:
+    def __init__(self, index: WordnetIndex, additions: Sequence[Addition] = (), hidden: Collection[str] = ()) -> None:
+        """The words whose keys are `hidden` are left out, for cross-validation."""
         self.index = index
         synsets = index.rows("SELECT id, words, gloss, instance, words_from != '' FROM synset ORDER BY id")
         senses = index.rows("SELECT key, lemma, synset, 1 FROM sense ORDER BY key, rank")
@@ -50,8 +51,25 @@ class Taxonomy:
         )
         edges = pl.DataFrame(links, {"child": text, "parent": text}, orient="row").unique()
         edges = edges.select(self.number(pl.col("child")), self.number(pl.col("parent"))).drop_nulls()
+        if hidden:
+            edges = self._hide(hidden, edges)
         #: A row for each synset, with a 1 at each of its parents.
         self.parents = matrix(edges["child"], edges["parent"], 1, (len(self), len(self)))
+
+    def _hide(self, keys: Collection[str], edges: pl.DataFrame) -> pl.DataFrame:
+        """A synset that loses its last word loses its gloss, and its place too unless it has hyponyms."""
+        gone = pl.col("key").is_in(list(keys))
+        touched = self.senses.filter(gone)["synset"].implode()
+        self.senses = self.senses.filter(~gone)
+        left = self.senses.unique("synset", keep="first")
+        number = pl.int_range(pl.len(), dtype=pl.Int32)
+        other_word = number.replace_strict(left["synset"], left["lemma"], default="", return_dtype=pl.String)
+        emptied = self.synsets.select(number.is_in(touched) & (other_word == "")).to_series()
+        self.synsets = self.synsets.with_columns(
+            lemma=pl.when(number.is_in(touched)).then(other_word).otherwise("lemma"),
+            gloss=pl.when(emptied).then(pl.lit("")).otherwise("gloss"),
+        )
+        return edges.filter(~emptied.gather(edges["child"]) | pl.col("child").is_in(edges["parent"].implode()))
 
     def __len__(self) -> int:
         return len(self.synsets)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.terms import key_of
-from extraction.arrays import Flags, Matrix, matrix, shares
+from extraction.arrays import Flags, Matrix, cells, matrix, shares
 from extraction.wordnet.taxonomy import Taxonomy
 
 # A synset above this share of a large wordnet ("entity", "object") says nothing as a hypernym.
@@ -59,15 +59,32 @@ class Vocabulary:
         return shares(matrix(table["word"], table["synset"], weight, self.shape))
 
     @cached_property
-    def ancestors(self) -> Matrix:
-        """A row for each word, with a 1 at every synset above one of its senses."""
-        return (self.senses @ self.taxonomy.parents @ self.taxonomy.lineage).sign()
-
-    @cached_property
     def hypernyms(self) -> Matrix:
         """A row for each word, with a 1 at every word of an ancestor, the top of the wordnet aside."""
+        return self._words_above(self.senses)
+
+    @cached_property
+    def first_sense_hypernyms(self) -> Matrix:
+        first = self.sense_table.filter(rank=1)
+        return self._words_above(matrix(first["word"], first["synset"], 1, self.shape))
+
+    @cached_property
+    def monosemous(self) -> Flags:
+        return np.diff(self.senses.indptr) == 1
+
+    @cached_property
+    def parent_words(self) -> Matrix:
+        """A row for each word, with a 1 at every word of a direct parent."""
+        return (self.senses @ self.taxonomy.parents @ self.senses.T.tocsr()).sign()
+
+    def are_hypernyms(self, pairs: pl.DataFrame) -> Flags:
+        """For each row, whether the wordnet has `other` above `word`."""
+        return cells(self.hypernyms, pairs["word"].to_numpy(), pairs["other"].to_numpy()) > 0
+
+    def _words_above(self, senses: Matrix) -> Matrix:
+        ancestors = (senses @ self.taxonomy.parents @ self.taxonomy.lineage).sign()
         telling = self.taxonomy.descendants <= max(TOP_DESCENDANTS, TOP_SHARE * len(self.taxonomy))
-        return (self.ancestors.multiply(telling).tocsr() @ self.senses.T.tocsr()).sign()
+        return (ancestors.multiply(telling).tocsr() @ senses.T.tocsr()).sign()
 
     @cached_property
     def synonyms(self) -> Matrix:

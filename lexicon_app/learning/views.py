@@ -4,7 +4,6 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.wordnet.index import word_key
 from lexicon_app.learning import plots
@@ -15,7 +14,7 @@ from lexicon_app.review.reasons import in_words
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.models import Kind, Run
 from lexicon_app.runs.services import start_suggesting
-from lexicon_app.runs.status import status_of
+from lexicon_app.runs.views import follow
 from lexicon_app.teams.access import project_for
 from lexicon_app.teams.models import Role
 
@@ -56,12 +55,9 @@ def look_up(request: HttpRequest, slug: str) -> HttpResponse:
 def suggestions(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     project = project_for(request, slug)
     run = get_object_or_404(project.runs, pk=number, kind=Kind.SUGGEST)
-    context = {"project": project, "statuses": [status_of(run)], "busy": run.active, "poll": request.path}
-    if "HX-Request" in request.headers:
-        return render(request, "runs/status.html", context) if run.active else HttpResponseClientRefresh()
     page = Paginator(run.words, WORDS_A_PAGE).get_page(request.GET.get("page"))
     results = _results(run, list(page)) if run.suggestions_path.exists() else []
-    return render(request, "learning/look_up.html", {**context, "run": run, "page": page, "results": results})
+    return follow(request, run, "learning/look_up.html", {"project": project, "page": page, "results": results})
 
 
 def _results(run: Run, words: list[str]) -> list[dict[str, Any]]:

@@ -47,7 +47,7 @@ class GenusCommand(BaseCommand):
         raise InputError(f"There is no project '{slug}' in {settings.GENUS_HOME}. Make it with: genus create_project")
 
     def carry_out(self, run: Run) -> str:
-        """Do a run in this process, with a progress bar on a terminal. Returns what is now in the queues."""
+        """Do a run in this process, with a progress bar on a terminal. Returns what is now in the queues, if any."""
         from lexicon_app.runs.heartbeat import beating
         from lexicon_app.runs.services import cancel_run
         from lexicon_app.runs.status import status_of
@@ -67,11 +67,12 @@ class GenusCommand(BaseCommand):
                 raise
         run.refresh_from_db()
         ranking = Ranking.objects.current(run.project)
-        if run.state != State.DONE or ranking is None:
+        if run.state != State.DONE:
             raise InputError(run.error or "The run was stopped.")
         if run.notice:
             self.stderr.write(run.notice)
-        return "Waiting: " + ", ".join(f"{count:,} {shelf.label.lower()}" for shelf, count in ranking.queues) + "."
+        queues = ranking.queues if ranking else []
+        return "Waiting: " + ", ".join(f"{count:,} {shelf.label.lower()}" for shelf, count in queues) + "."
 
 
 def _work_until_ended(run_id: int) -> None:

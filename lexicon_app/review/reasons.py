@@ -8,6 +8,11 @@ WORDING = {
     "definition": ("defined as {}", "defined as {}, which is broader"),
     "hearst": ("named as an example of {}", "named as an example of {}, which is broader"),
     "learned": ("tied to {} by patterns that known pairs share", ""),
+    "lexical": ("tied to {} by lexical patterns that known pairs share", ""),
+    "dependency": ("tied to {} by grammatical paths that known pairs share", ""),
+    "bootstrap": ("found with {} in patterns that the seed pairs share", ""),
+    "web pattern": ("a search found it as an example of {}", "a search found it as an example of {}, which is broader"),
+    "web list": ("a search found it listed with {}", "a search found it listed with {}"),
     "alias": ("used as another word for {}", "used as another word for {}"),
     "head": ("its head word is {}", "its head word is {}"),
     "suffix": ("it ends in {}", "it ends in {}"),
@@ -21,6 +26,9 @@ WORDING = {
     "hyponyms": ("said to include {}", "said to include {}"),
     "ending": ("spelled like {}", "spelled like {}"),
     "beginning": ("spelled like {}", "spelled like {}"),
+    # These two only add up the others.
+    "combined": ("", ""),
+    "web": ("", ""),
 }
 MAX_REASONS = 4
 MAX_WORDS = 3

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from extraction.errors import InputError
 from extraction.progress import Progress, cores, in_parallel
 from lexicon_app.runs.models import ACTIVE, Run, State, Step, Worker
-from lexicon_app.runs.stages import STAGES
+from lexicon_app.runs.stages import stage_named, stages_of
 
 logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
@@ -35,7 +35,7 @@ def work_on(run_id: int, recruit: Callable[[Run, int], None] = lambda run, helpe
     `recruit` is told when a stage has steps for more processes.
     """
     while (run := _advance(run_id, recruit)) and (free := _free_steps(run).count()):
-        threads = min(free, cores())
+        threads = 1 if stage_named(run, run.stage).heavy else min(free, cores())
         with threadpool_limits(1 if threads > 1 else None):
             in_parallel(_drain, [run] * threads)
 
@@ -62,7 +62,7 @@ def _advance(run_id: int, recruit: Callable[[Run, int], None]) -> Run | None:
         return None
     if run.steps.filter(done=False).exists():
         return run
-    stages = STAGES[run.kind]
+    stages = stages_of(run)
     for stage in stages[["", *(stage.name for stage in stages)].index(run.stage) :]:
         if subjects := stage.plan(run):
             Step.objects.bulk_create(Step(run=run, stage=stage.name, subject=subject) for subject in subjects)
@@ -92,7 +92,7 @@ def _drain(run: Run) -> None:
 
 
 def _perform(run: Run, step: Step) -> None:
-    stage = next(stage for stage in STAGES[run.kind] if stage.name == step.stage)
+    stage = stage_named(run, step.stage)
     try:
         if step.attempts >= MAX_ATTEMPTS:
             raise InputError(

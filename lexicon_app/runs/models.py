@@ -4,6 +4,8 @@ from pathlib import Path
 from django.db import models
 from django.utils import timezone
 
+from extraction.analysis.language import Language
+from extraction.evidence.options import Options
 from lexicon_app.projects.models import Project
 
 # A worker that has been silent for this long is taken to be dead.
@@ -16,6 +18,12 @@ class Kind(models.TextChoices):
     EXTRACT = "extract", "Extraction"
     RETRAIN = "retrain", "Retraining"
     SUGGEST = "suggest", "Look-up"
+    EXPORT = "export", "Export"
+    EVALUATE = "evaluate", "Evaluation"
+
+
+#: The kinds that rank. A project has at most one of each running, and one waiting.
+RANKING = [Kind.EXTRACT, Kind.RETRAIN]
 
 
 class State(models.TextChoices):
@@ -35,6 +43,10 @@ class Run(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     kind = models.CharField(max_length=10, choices=Kind)
     methods = models.JSONField(default=list)
+    #: The fields of `Options` that differ from the defaults.
+    options = models.JSONField(default=dict)
+    #: For an evaluation, the extraction whose evidence it tests.
+    basis = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     #: For a look-up, the words to find parents for.
     words = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -53,7 +65,7 @@ class Run(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "kind", "state"],
-                condition=models.Q(state__in=ACTIVE) & ~models.Q(kind="suggest"),
+                condition=models.Q(state__in=ACTIVE) & models.Q(kind__in=RANKING),
                 name="one_running_one_waiting",
             )
         ]
@@ -65,6 +77,23 @@ class Run(models.Model):
     @property
     def folder(self) -> Path:
         return self.project.folder / "runs" / str(self.pk)
+
+    @property
+    def settings(self) -> Options:
+        return Options(**self.options)
+
+    @property
+    def language(self) -> Language:
+        """The project's, with the patterns that editors had typed when the run was asked for."""
+        return self.settings.apply_to(self.project.language)
+
+    @property
+    def evidence_folder(self) -> Path:
+        return (self.basis or self).folder / "evidence"
+
+    @property
+    def report_path(self) -> Path:
+        return self.folder / "report.json"
 
     @property
     def suggestions_path(self) -> Path:
@@ -97,7 +126,7 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=300, primary_key=True)
     #: The kinds of run that it takes from the broker, separated by spaces.
-    queues = models.CharField(max_length=50, blank=True)
+    queues = models.CharField(max_length=100, blank=True)
     seen_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()

@@ -2,13 +2,15 @@
 
 import json
 import shutil
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import polars as pl
-from django.conf import settings
 
 from extraction.errors import InputError
-from extraction.evidence.gathering import Evidence
+from extraction.evidence.votes import Material
 from extraction.files import replacing
 from extraction.progress import Progress, between
 from extraction.ranking import pipeline
@@ -16,19 +18,30 @@ from extraction.ranking.evaluation import is_worse, precision_recall
 from extraction.ranking.ranker import Ranker
 from extraction.ranking.verdicts import ACCEPTED
 from extraction.wordnet.additions import MINTED
-from lexicon_app.review.labels import additions_of, rejections_of
-from lexicon_app.review.models import Ranking, Shelf, Standing
+from lexicon_app.projects.services import prepare_vectors
+from lexicon_app.review.models import UNDECIDED, Ranking, Shelf, Standing
 from lexicon_app.review.publishing import publish
-from lexicon_app.runs.models import Kind, Run
+from lexicon_app.runs.gathering import material_of
+from lexicon_app.runs.models import ACTIVE, Kind, Run
+
+# A quick retraining places this many candidates of each queue again, besides those that decisions bear on.
+AHEAD = 1000
+MODELS_KEPT = 15
 
 
-def rank(run: Run, progress: Progress) -> None:
+def encode(run: Run, _: int, progress: Progress) -> None:
+    # If the encoder can't be had, the ranking says so.
+    with suppress(InputError):
+        prepare_vectors(run.project, progress)
+
+
+def rank(run: Run, _: int, progress: Progress) -> None:
     project = run.project
     current = _current(run) if run.kind == Kind.RETRAIN else None
     extraction = current.extraction if current else run
-    material = _material(extraction)
-    ranked = pipeline.rank(material, between(progress, 0, 0.85))
-    Run.objects.filter(pk=run.pk).update(notice=" ".join(ranked.notices))
+    material = material_of(extraction)
+    ranked = _ranked(material, current, between(progress, 0, 0.85))
+    _notify(run, ranked.notices)
     decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(
         accepted=pl.col("outcome") == ACCEPTED
     )
@@ -44,20 +57,21 @@ def rank(run: Run, progress: Progress) -> None:
     )
     ranked.ranker.save(ranking.model_path)
     if held_back:
-        Run.objects.filter(pk=run.pk).update(
-            notice="The new model did worse on held-out decisions, so the current one stays."
-        )
+        _notify(run, ["The new model did worse on held-out decisions, so the current one stays."])
         return
     publish(ranking, ranked.candidates, between(progress, 0.85, 1))
-    if run.kind == Kind.EXTRACT:
-        for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=run.pk):
-            shutil.rmtree(older.folder, ignore_errors=True)
+    if ranked.baseline:
+        superseded = _baselines(extraction)
+        ranked.baseline.save(extraction.folder / f"baseline-{ranking.pk:012}")
+        for folder in superseded:
+            shutil.rmtree(folder, ignore_errors=True)
+    _clean_up(ranking)
 
 
-def suggest(run: Run, progress: Progress) -> None:
+def suggest(run: Run, _: int, progress: Progress) -> None:
     current = _current(run)
-    ranked = pipeline.suggest(_material(current.extraction), Ranker.load(current.model_path), run.words, progress)
-    Run.objects.filter(pk=run.pk).update(notice=" ".join(ranked.notices))
+    ranked = pipeline.suggest(material_of(current.extraction), Ranker.load(current.model_path), run.words, progress)
+    _notify(run, ranked.notices)
     rows = ranked.candidates.drop("outcome").to_dicts()
     with replacing(run.suggestions_path) as scratch:
         scratch.write_text(
@@ -65,24 +79,39 @@ def suggest(run: Run, progress: Progress) -> None:
         )
 
 
+def _ranked(material: Material, current: Ranking | None, progress: Progress) -> pipeline.Ranked:
+    if current and (folders := _baselines(current.extraction)):
+        baseline = pipeline.Baseline.load(folders[-1])
+        if baseline.serves(material):
+            tops = (current.candidates.filter(shelf=shelf).values_list("key", flat=True)[:AHEAD] for shelf in UNDECIDED)
+            return pipeline.rerank(material, Ranker.load(current.model_path), baseline, set(chain(*tops)), progress)
+    return pipeline.rank(material, progress)
+
+
+def _baselines(extraction: Run) -> list[Path]:
+    return sorted(extraction.folder.glob("baseline-*"))
+
+
+def _notify(run: Run, notices: list[str]) -> None:
+    run.refresh_from_db(fields=["notice"])
+    new = [notice for notice in notices if notice not in run.notice]
+    Run.objects.filter(pk=run.pk).update(notice=" ".join([run.notice, *new]).strip())
+
+
+def _clean_up(ranking: Ranking) -> None:
+    """Delete the evidence of earlier extractions that nothing is using, and old models."""
+    project = ranking.project
+    in_use = project.runs.filter(state__in=ACTIVE, basis__isnull=False).values("basis")
+    for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=ranking.extraction_id).exclude(pk__in=in_use):
+        shutil.rmtree(older.folder, ignore_errors=True)
+    for old in project.rankings.exclude(standing=Standing.CURRENT).order_by("-id")[MODELS_KEPT : 3 * MODELS_KEPT]:
+        old.model_path.unlink(missing_ok=True)
+
+
 def _current(run: Run) -> Ranking:
     if (current := Ranking.objects.current(run.project)) is None:
         raise InputError("This project has no ranking any more. Run an extraction first.")
     return current
-
-
-def _material(extraction: Run) -> pipeline.Material:
-    project = extraction.project
-    return pipeline.Material(
-        Evidence.load(extraction.folder / "evidence"),
-        project.open_index(),
-        project.language,
-        additions_of(project),
-        rejections_of(project),
-        extraction.methods,
-        memo_folder=extraction.folder / "memo",
-        vector_cache=settings.VECTOR_CACHE,
-    )
 
 
 def _does_worse(decided: pl.DataFrame, current: Ranking) -> bool:

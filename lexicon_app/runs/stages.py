@@ -1,87 +1,92 @@
-"""What a run does, stage by stage. Each step writes its result in one move, so doing it twice is harmless.
+"""What a run does, stage by stage. Each step writes its result in one move, so doing it twice is harmless."""
 
-The heavy libraries are imported inside the steps, so that the web server never loads them.
-"""
-
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
-from extraction.errors import InputError
+from extraction.evidence.methods import PAIR_PATTERNS, SEARCHING
+from extraction.evidence.options import TEST_FOLDS
 from extraction.progress import Progress
 from lexicon_app.corpora import analysing
-from lexicon_app.projects.services import prepare_vectors
-from lexicon_app.review.labels import additions_of
 from lexicon_app.runs.models import Kind, Run
-
-
-@dataclass(frozen=True)
-class Stage:
-    name: str
-    label: str
-    #: Its share of the time that a large run takes.
-    weight: float
-    #: The subjects of its steps. A stage with none is passed over.
-    plan: Callable[[Run], list[int]]
-    perform: Callable[[Run, int, Progress], None]
-
-
-def _gather(run: Run, _: int, progress: Progress) -> None:
-    from extraction.evidence.gathering import gather
-    from extraction.wordnet.taxonomy import Taxonomy
-
-    project = run.project
-    # A corpus that came after this run began is the next run's.
-    analyses = {
-        shard.pk: folder
-        for shard in analysing.distinct_shards(run)
-        if (folder := shard.analysis_folder(project)).exists()
-    }
-    if not analyses:
-        raise InputError("This project has no corpus. Add one first.")
-    taxonomy = Taxonomy(project.open_index(), additions_of(project))
-    decided = set(project.decisions.values_list("key", flat=True))
-    gather(analyses, taxonomy, project.language, progress, decided).save(run.folder / "evidence")
-
-
-def _encode(run: Run, _: int, progress: Progress) -> None:
-    # If the encoder can't be had, the ranking says so.
-    with suppress(InputError):
-        prepare_vectors(run.project, progress)
-
-
-def _rank(run: Run, _: int, progress: Progress) -> None:
-    from lexicon_app.runs import ranking
-
-    ranking.rank(run, progress)
-
-
-def _suggest(run: Run, _: int, progress: Progress) -> None:
-    from lexicon_app.runs import ranking
-
-    ranking.suggest(run, progress)
 
 
 def _once(run: Run) -> list[int]:
     return [0]
 
 
+def _each_shard(run: Run) -> list[int]:
+    return [shard.pk for shard in analysing.distinct_shards(run) if shard.analysis_folder(run.project).exists()]
+
+
+def _each_shard_to_search(run: Run) -> list[int]:
+    return [] if run.settings.source else _each_shard(run)
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    label: str
+    #: About how many seconds it takes on a large corpus.
+    weight: float
+    #: The function that does a step. It is named, not imported, so that the web server loads no heavy library.
+    work: str
+    #: The subjects of its steps. A stage with none is passed over.
+    plan: Callable[[Run], list[int]] = _once
+    #: If any are named, it is only for runs with one of these methods.
+    methods: Sequence[str] = ()
+    #: Each step uses every core and much memory, so a process does one at a time.
+    heavy: bool = False
+
+    def perform(self, run: Run, subject: int, progress: Progress) -> None:
+        resolve_name(f"lexicon_app.{self.work}")(run, subject, progress)
+
+
+PARSE = Stage("parse", "Parsing sentences", 90, "runs.gathering:parse", _each_shard, ["dependency"])
+COLLECT = Stage("collect", "Collecting patterns", 30, "runs.gathering:collect_patterns", methods=PAIR_PATTERNS)
 STAGES = {
     Kind.EXTRACT.value: [
-        Stage("read", "Reading the files", 0.04, analysing.unread, analysing.read),
-        Stage("sample", "Tagging a sample", 0.09, analysing.sampled, analysing.tag_sample),
-        Stage("teach", "Teaching the fast tagger", 0.03, analysing.teachable, analysing.teach),
-        Stage("analyse", "Finding noun phrases", 0.1, analysing.unanalysed, analysing.analyse),
-        Stage("gather", "Gathering evidence", 0.15, _once, _gather),
+        Stage("read", "Reading the files", 4, "corpora.analysing:read", analysing.unread),
+        Stage("sample", "Tagging a sample", 9, "corpora.analysing:tag_sample", analysing.sampled),
+        Stage("teach", "Teaching the fast tagger", 3, "corpora.analysing:teach", analysing.teachable),
+        Stage("analyse", "Finding noun phrases", 10, "corpora.analysing:analyse", analysing.unanalysed),
+        Stage("gather", "Gathering evidence", 15, "runs.gathering:gather_evidence"),
+        PARSE,
+        COLLECT,
+        Stage("index", "Indexing the corpora", 15, "runs.gathering:index", _each_shard_to_search, SEARCHING),
+        Stage("search", "Searching", 60, "runs.gathering:search_source", methods=SEARCHING),
         Stage(
             "encode",
             "Encoding the wordnet, after downloading the encoder if need be",
-            0.22,
-            lambda run: [0] * ("encoder" in run.methods),
-            _encode,
+            22,
+            "runs.ranking:encode",
+            methods=["encoder"],
         ),
-        Stage("rank", "Ranking candidates", 0.37, _once, _rank),
+        Stage("rank", "Ranking candidates", 50, "runs.ranking:rank"),
+        Stage("measure", "Measuring the patterns", 2, "patterns.measuring:measure"),
     ],
-    Kind.RETRAIN.value: [Stage("rank", "Learning from decisions", 1.0, _once, _rank)],
-    Kind.SUGGEST.value: [Stage("suggest", "Looking for parents", 1.0, _once, _suggest)],
+    Kind.RETRAIN.value: [Stage("rank", "Learning from decisions", 1, "runs.ranking:rank")],
+    Kind.SUGGEST.value: [Stage("suggest", "Looking for parents", 1, "runs.ranking:suggest")],
+    Kind.EXPORT.value: [Stage("export", "Writing and checking the file", 1, "exports.making:make")],
+    Kind.EVALUATE.value: [
+        PARSE,
+        COLLECT,
+        Stage(
+            "fold",
+            "Testing on ten folds",
+            400,
+            "evaluation.testing:test_fold",
+            lambda run: list(range(TEST_FOLDS)),
+            heavy=True,
+        ),
+        Stage("report", "Working out the figures", 1, "evaluation.testing:report"),
+    ],
 }
+
+
+def stages_of(run: Run) -> list[Stage]:
+    return [stage for stage in STAGES[run.kind] if not stage.methods or set(stage.methods) & set(run.methods)]
+
+
+def stage_named(run: Run, name: str) -> Stage:
+    return next(stage for stage in STAGES[run.kind] if stage.name == name)

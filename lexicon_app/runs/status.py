@@ -6,7 +6,7 @@ from django.db.models import Avg
 from django.utils import timezone
 
 from lexicon_app.runs.models import Run, State, Worker
-from lexicon_app.runs.stages import STAGES
+from lexicon_app.runs.stages import stages_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class Status:
 
 
 def status_of(run: Run) -> Status:
-    stages = STAGES[run.kind]
+    stages = stages_of(run)
+    total = sum(stage.weight for stage in stages)
     shares = dict(run.steps.values_list("stage").annotate(Avg("progress")).order_by())
     place = next((place for place, stage in enumerate(stages) if stage.name == run.stage), 0)
     behind = sum(stage.weight for stage in stages[:place]) + stages[place].weight * shares.get(run.stage, 0)
@@ -40,7 +41,7 @@ def status_of(run: Run) -> Status:
     return Status(
         run,
         stage=stages[place].label if run.state == State.RUNNING else "Waiting to start",
-        percent=round(100 * behind),
-        seconds_left=elapsed * (1 - behind) / worked if worked > 0.02 else None,
+        percent=round(100 * behind / total),
+        seconds_left=elapsed * (total - behind) / worked if worked > 0.02 * total else None,
         unattended=run.active and not attended.exists(),
     )

@@ -7,10 +7,12 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.errors import InputError
+from extraction.evidence.methods import METHODS, choose_methods, usable_methods
 from lexicon_app.pages import refusals_shown
 from lexicon_app.projects.models import Project
 from lexicon_app.review.models import Ranking
 from lexicon_app.runs import services
+from lexicon_app.runs.forms import TRAINING, OptionsForm
 from lexicon_app.runs.models import Kind, Run, State
 from lexicon_app.runs.status import status_of
 from lexicon_app.teams.access import project_for
@@ -46,20 +48,35 @@ def status_context(project: Project) -> dict[str, Any]:
     }
 
 
+def follow(request: HttpRequest, run: Run | None, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A page that shows how its run is getting on, and reloads when that ends."""
+    busy = bool(run and run.active)
+    context = {**context, "statuses": [status_of(run)] if run else [], "busy": busy, "poll": request.path, "run": run}
+    if "HX-Request" in request.headers:
+        return render(request, "runs/status.html", context) if busy else HttpResponseClientRefresh()
+    return render(request, template, context)
+
+
 def status(request: HttpRequest, slug: str) -> HttpResponse:
     """Polled while a run is active. When it ends, the whole page has news."""
     context = status_context(project_for(request, slug))
     return render(request, "runs/status.html", context) if context["busy"] else HttpResponseClientRefresh()
 
 
-@require_POST
 def extract(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug, Role.EDITOR)
-    with refusals_shown(request):
-        if not (methods := request.POST.getlist("method")):
-            raise InputError("Choose at least one method.")
-        services.start_extraction(project=project, methods=methods)
-    return redirect("project", slug)
+    last, methods = project.runs.filter(kind=Kind.EXTRACT).last(), request.POST.getlist("method")
+    form = OptionsForm(request.POST or None, last.settings if last else None)
+    if form.is_valid():
+        with refusals_shown(request):
+            if not methods:
+                raise InputError("Choose at least one method.")
+            services.start_extraction(project=project, methods=methods, options=form.options())
+            return redirect("project", slug)
+    chosen = methods if request.method == "POST" else last.methods if last else choose_methods((), project.language)
+    offered = {name: METHODS[name] for name in usable_methods(project.language)}
+    context = {"project": project, "form": form, "methods": offered, "chosen": chosen, "training": TRAINING}
+    return render(request, "runs/extract.html", context)
 
 
 @require_POST
@@ -83,4 +100,6 @@ def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         again = services.retry_run(run=run)
         if again.kind == Kind.SUGGEST:
             return redirect("suggestions", slug, again.pk)
+        if again.kind == Kind.EVALUATE:
+            return redirect("evaluation", slug)
     return redirect("project", slug)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from extraction.evidence.methods import METHODS
 from lexicon_app.management.base import GenusCommand
+from lexicon_app.management.options import add_flags, options_from
 from lexicon_app.runs.services import start_extraction
 
 
@@ -12,9 +12,8 @@ class Command(GenusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument(
-            "--method", action="append", default=[], metavar="NAME", help=f"use only these: {', '.join(METHODS)}"
-        )
+        add_flags(parser)
 
-    def handle(self, *, slug: str, method: list[str], **options: Any) -> str:
-        return self.carry_out(start_extraction(project=self.project(slug), methods=method, in_background=False))
+    def handle(self, *, slug: str, method: list[str], **flags: Any) -> str:
+        project, options = self.project(slug), options_from(flags)
+        return self.carry_out(start_extraction(project=project, methods=method, options=options, in_background=False))

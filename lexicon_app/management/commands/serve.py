@@ -20,7 +20,7 @@ from lexicon_app.runs.services import start_extraction
 
 HOST = "127.0.0.1"
 # Short jobs never wait behind an extraction.
-WORKERS = [[Kind.EXTRACT], [Kind.RETRAIN, Kind.SUGGEST]]
+WORKERS = [[Kind.EXTRACT, Kind.EVALUATE], [Kind.RETRAIN, Kind.SUGGEST, Kind.EXPORT]]
 
 
 class Command(GenusCommand):

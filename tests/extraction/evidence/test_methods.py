@@ -6,7 +6,7 @@ import pytest
 from extraction.analysis.language import get_language
 from extraction.arrays import matrix
 from extraction.evidence.methods import METHODS
-from extraction.evidence.votes import Context
+from extraction.evidence.votes import Context, Material
 from extraction.memo import Memo
 from extraction.progress import quietly
 from extraction.reading.quotes import Citation, read_quote
@@ -22,7 +22,9 @@ def votes(folder, text, method, name, wordnet=None, code="en"):
     vocabulary = Vocabulary(evidence.terms, Taxonomy(index))
     nothing = matrix([], [], 1, (len(vocabulary),) * 2)
     wanted = np.ones(len(vocabulary), dtype=bool)
-    context = Context(evidence, vocabulary, get_language(code), wanted, nothing, Memo(), None, quietly, [])
+    context = Context(
+        Material(evidence, index, get_language(code)), vocabulary, wanted, wanted, nothing, Memo(), quietly, []
+    )
     vote = next(vote for vote in METHODS[method].load()(context) if vote.name == name)
     words = vocabulary.words["lemma"]
     others = vocabulary.taxonomy.synsets["id"] if vote.for_synsets else words

@@ -5,7 +5,8 @@ import pytest
 
 from extraction.analysis.language import get_language
 from extraction.evidence.methods import METHODS
-from extraction.ranking.pipeline import Material, rank, suggest
+from extraction.evidence.votes import Material
+from extraction.ranking.pipeline import rank, suggest
 from extraction.wordnet.additions import Addition, Rejection
 from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, evidence_of, index_of
 
@@ -63,7 +64,7 @@ def test_a_free_phrase_is_kept_out(tmp_path):
     assert set(candidates["word"]) == {"oyster knife"}
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.default])
 def test_each_method_runs_alone_and_is_the_only_reason_given(kitchen, untaught, method):
     def votes(candidates):
         return set(candidates["reasons"].str.extract_all(r'"vote":"\w+"').explode().drop_nulls())

@@ -1,0 +1,209 @@
+"""The methods' votes for a set of words, and the steps that turn them into candidates."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from extraction.analysis.terms import key_of
+from extraction.arrays import Flags, Floats, Ints, cells, matrix
+from extraction.evidence.fixed import reliability
+from extraction.evidence.matching import pattern_text
+from extraction.evidence.methods import METHODS, choose_methods
+from extraction.evidence.morphology import negated
+from extraction.evidence.votes import Context, Material, Votes
+from extraction.memo import Memo
+from extraction.progress import Progress, between, in_parallel, quietly
+from extraction.ranking.explanations import explain
+from extraction.ranking.features import describe_pairs
+from extraction.ranking.feedback import apply_feedback
+from extraction.ranking.labels import grade
+from extraction.ranking.likeness import Likeness
+from extraction.ranking.listing import as_candidates, with_orders
+from extraction.ranking.proposals import is_stated, propose
+from extraction.ranking.ranker import Pass, Ranker, as_examples
+from extraction.ranking.shortlist import new_hypernyms, shortlist
+from extraction.ranking.targets import Targets
+from extraction.ranking.termhood import term_features, termhood
+from extraction.ranking.verdicts import Verdicts
+from extraction.wordnet.index import word_key
+from extraction.wordnet.taxonomy import Taxonomy
+from extraction.wordnet.vocabulary import Vocabulary
+
+BLOCK_WORDS = 1000
+FIRST_PASS_BLOCKS = 14
+NEGATED_DISCOUNT = 0.2
+# The chance that a search's find is a term, where a tagger read the corpus and never saw it as one.
+UNSEEN_TERM = 0.5
+Result = TypeVar("Result")
+
+
+class Job:
+    """Make one, choose its words with `vote`, and then `train` or `place`."""
+
+    def __init__(self, material: Material, asked: Sequence[str] = (), hidden: Collection[str] = ()) -> None:
+        """`asked` are words that a user wants placed, whatever they are. `hidden` are kept from the wordnet."""
+        self.material, self.memo = _without_patterns_off(material), Memo(material.memo_folder)
+        found = material.findings.pairs
+        taxonomy = Taxonomy(material.index, material.additions, hidden)
+        self.vocabulary = Vocabulary(material.evidence.terms, taxonomy, [*asked, *found["word"], *found["other"]])
+        additions = [each for each in material.additions if word_key(each.word) not in hidden]
+        rejections = [each for each in material.rejections if word_key(each.word) not in hidden]
+        self.verdicts = Verdicts(additions, rejections, self.vocabulary)
+        self.asked, self.found = self.among(asked), self.among(found["word"].to_list())
+        self._weigh_terms()
+
+    def among(self, lemmas: Collection[str]) -> Flags:
+        keys = pl.select(key_of(pl.lit(pl.Series(list(lemmas), dtype=pl.String)))).to_series()
+        return self.vocabulary.words["key"].is_in(keys.implode()).to_numpy()
+
+    def shortlist(self) -> Flags:
+        return shortlist(self.material.evidence, self.vocabulary, self.term) | self.found
+
+    def vote(
+        self, wanted: Flags, progress: Progress, listed: Flags | bool = False, hypernyms: Flags | bool = False
+    ) -> None:
+        """Run the methods for the `wanted` words. Those `listed`, and these new `hypernyms`, have proposals already."""
+        wanted = wanted | self.verdicts.words()
+        self.context = Context(
+            self.material, self.vocabulary, wanted, wanted | listed, self.verdicts.wrong, self.memo, quietly, []
+        )
+        self.by_method: dict[str, list[Votes]] = {}
+        methods = choose_methods(self.material.methods, self.material.language)
+        for place, name in enumerate(methods):
+            # The encoder takes longer than all the others together.
+            start, end = (0.4, 1.0) if name == "encoder" else (0.4 * place / len(methods),) * 2
+            progress(start)
+            self.by_method[name] = METHODS[name].load()(replace(self.context, progress=between(progress, start, end)))
+        # One method may repeat another's votes, to show its evidence. The first to give them has the say.
+        distinct: dict[str, Votes] = {}
+        for vote in chain.from_iterable(self.by_method.values()):
+            distinct.setdefault(vote.name, vote)
+        self.votes = list(distinct.values())
+        new = new_hypernyms(self.votes, self.context, self.term) | (hypernyms & ~self.vocabulary.known)
+        self.targets = Targets(self.vocabulary, new)
+        self.likenesses = [Likeness(vote.name, vote.space, self.targets) for vote in self.votes if vote.space]
+        self.decided = self.verdicts.pairs(self.targets)
+        self._forced = matrix(self.decided["word"], self.decided["target"], 1, self.targets.senses.shape)
+        self._may_be_parent = (self.targets.children > 0) | (not self.material.options.known_hypernyms)
+
+    def train(self, progress: Progress) -> tuple[Ranker, pl.DataFrame]:
+        """Learn from the words that are known or decided. Returns the ranker, and its proposals for those words."""
+        blocks = _blocks(self.studied)
+        sample = blocks[:: max(1, len(blocks) // FIRST_PASS_BLOCKS)]
+        examples = pl.concat(
+            _each(lambda words: self._examples(self._describe(words)), sample, between(progress, 0, 0.12))
+        )
+        ranker = Ranker(Pass.train(examples, between(progress, 0.12, 0.3)))
+        studies = _each(lambda words: self._study(words, ranker), blocks, between(progress, 0.3, 0.7))
+        examples, pairs = (pl.concat(tables) for tables in zip(*studies, strict=True))
+        studies.clear()
+        ranker = Ranker(ranker.first, ranker.first and Pass.train(examples, between(progress, 0.7, 1)))
+        return ranker, self._propose(pairs, ranker)
+
+    @property
+    def studied(self) -> Flags:
+        return self.context.wanted & (self.vocabulary.known | self.verdicts.words())
+
+    def place(self, words: Flags, ranker: Ranker, progress: Progress) -> pl.DataFrame:
+        return pl.concat(
+            _each(lambda block: self._propose(self._finalists(block, ranker), ranker), _blocks(words), progress)
+        )
+
+    def weigh(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        """Add what is known of each term, and the strongest pattern that states each proposal."""
+        targets = self.targets
+        word, target = proposals["word"].to_numpy(), proposals["target"].to_numpy()
+        target_term = np.append(np.ones(targets.synset_count), self.term[targets.new_words])[target]
+        denied = cells(negated(self.context) @ targets.senses, word, target) > 0
+        factor = target_term * np.where(denied, NEGATED_DISCOUNT, 1)
+        proposals = proposals.with_columns(term=self.term[word], probability=pl.col("probability") * factor)
+        return proposals.join(self._patterns(), on=["word", "target"], how="left", maintain_order="left")
+
+    def taught(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        return apply_feedback(
+            proposals, self.term_features, [vote.space for vote in self.votes if vote.space], self.targets
+        )
+
+    def explain(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        return explain(proposals, self.votes, self.targets, self.context)
+
+    def candidates(self, explained: pl.DataFrame) -> pl.DataFrame:
+        return as_candidates(with_orders(self.taught(explained), self.targets), self.targets)
+
+    def _weigh_terms(self) -> None:
+        material, vocabulary = self.material, self.vocabulary
+
+        def compute(_: Ints) -> Floats:
+            features = term_features(material.evidence, vocabulary, material.language)
+            scaled = features.select((pl.all() - pl.all().mean()) / (pl.all().std().fill_null(0) + 0.1))
+            return np.column_stack([termhood(features, vocabulary), scaled.to_numpy()]).astype(np.float16)
+
+        table = self.memo.rows("terms", material.evidence.terms["key"], compute)
+        table = np.pad(table, [(0, len(vocabulary) - len(table)), (0, 0)])
+        #: Each word's chance of being a real term, and the standardised features that it came from.
+        self.term, self.term_features = table[:, 0].astype(np.float64), table[:, 1:]
+        self.term[len(material.evidence.terms) :] = UNSEEN_TERM if len(material.evidence.terms) else 1
+        given = [*material.options.words, *material.options.concepts, *material.findings.seeds["hypernym"]]
+        self.term[vocabulary.established | self.asked | self.among(given)] = 1
+
+    def _patterns(self) -> pl.DataFrame:
+        matches, language = self.material.evidence.matches, self.material.language
+        matches = matches.filter(self.context.wanted[matches["word"].to_numpy()])
+        senses = self.targets.senses.tocoo()
+        stated = matches.select("word", "other", pattern=pattern_text(language), chance=reliability(language))
+        stated = stated.sort("chance", descending=True, maintain_order=True).unique(
+            ["word", "other"], keep="first", maintain_order=True
+        )
+        stated = stated.join(
+            pl.DataFrame({"other": senses.row, "target": senses.col}).cast(pl.Int32), on="other", maintain_order="left"
+        )
+        return stated.unique(["word", "target"], keep="first").select("word", "target", "pattern")
+
+    def _describe(self, words: Ints) -> pl.DataFrame:
+        return describe_pairs(words, self.votes, self.likenesses, self.targets, self._forced)
+
+    def _examples(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
+        known = self.vocabulary.known[word]
+        grades, spoken = self.verdicts.regrade(
+            pairs, grade(word, target, self.targets), known, self.targets, self.decided
+        )
+        return as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
+
+    def _finalists(self, words: Ints, ranker: Ranker) -> pl.DataFrame:
+        pairs = self._describe(words)
+        forced = cells(self._forced, pairs["word"].to_numpy(), pairs["target"].to_numpy()) > 0
+        return ranker.finalists(pairs, self.targets, forced)
+
+    def _study(self, words: Ints, ranker: Ranker) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """For words that are known or decided: the examples that they give, and their pairs that may be proposed."""
+        pairs = self._finalists(words, ranker)
+        word = pairs["word"].to_numpy()
+        proposable = ~self.vocabulary.established[word] | is_stated(pairs) | self.verdicts.words()[word]
+        return self._examples(pairs), pairs.filter(proposable)
+
+    def _propose(self, finalists: pl.DataFrame, ranker: Ranker) -> pl.DataFrame:
+        chances = ranker.chances(finalists, self.targets)
+        return propose(finalists, chances, self.targets, self.decided, self.asked, self._may_be_parent)
+
+
+def _without_patterns_off(material: Material) -> Material:
+    if not material.options.off:
+        return material
+    matches = material.evidence.matches.filter(~pattern_text(material.language).is_in(list(material.options.off)))
+    return replace(material, evidence=replace(material.evidence, matches=matches))
+
+
+def _each(work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:
+    with threadpool_limits(1):
+        return in_parallel(work, blocks, progress)
+
+
+def _blocks(flags: Flags) -> list[Ints]:
+    words = np.flatnonzero(flags)
+    return np.array_split(words, 1 + len(words) // BLOCK_WORDS)

@@ -1,0 +1,1 @@
+"""The services that a search may be sent to. Only an administrator adds one."""
