@@ -13,7 +13,7 @@ from extraction.analysis.language import get_language
 from extraction.analysis.pipelines import locate_pipeline
 from extraction.evidence.methods import METHODS
 from extraction.progress import cores
-from extraction.reading.paragraphs import read_paragraphs
+from extraction.reading.corpus import read_corpus
 
 BASELINE_SAMPLE_WORDS = 150_000
 
@@ -22,7 +22,7 @@ def parsing_seconds(corpus: Path, language: str) -> float:
     """What spaCy would need to tag and parse the corpus if it used every core perfectly, judged from an even sample."""
     import spacy
 
-    texts = [paragraph.text for paragraph in read_paragraphs(corpus, corpus.name)]
+    texts = [paragraph.text for paragraph in read_corpus(corpus)]
     sizes = [text.count(" ") + 1 for text in texts]
     stride = max(1, sum(sizes) // BASELINE_SAMPLE_WORDS)
     nlp = spacy.load(locate_pipeline(get_language(language)), exclude=["ner"])
@@ -67,7 +67,12 @@ def main() -> None:
             }
         )
         for left_out in options.without:
-            genus(home, "extract", slug, *(f"--method={name}" for name in METHODS if name != left_out))
+            genus(
+                home,
+                "extract",
+                slug,
+                *(f"--method={name}" for name, method in METHODS.items() if method.default and name != left_out),
+            )
             show(
                 {
                     f"without {left_out}: {name}": value

@@ -78,6 +78,9 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = GENUS_HOME / "projects"
 VECTOR_CACHE = GENUS_HOME / "vectors"
+# Uploads of many gigabytes are spooled here, since the system's temporary folder may be in memory.
+FILE_UPLOAD_TEMP_DIR = GENUS_HOME / "tmp"
+FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
 FILE_UPLOAD_PERMISSIONS = None
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 MAX_UPLOAD_BYTES = 16 * 2**30

@@ -28,7 +28,7 @@ from extraction.search.services import SERVICES
 from extraction.search.source import Source
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
-from lexicon_app.corpora.analysing import distinct_shards
+from lexicon_app.corpora.analysing import distinct_shards, language_with_lemmas
 from lexicon_app.corpora.models import Shard
 from lexicon_app.review.labels import additions_of, rejections_of
 from lexicon_app.runs.models import Run
@@ -63,7 +63,8 @@ def gather_evidence(run: Run, _: int, progress: Progress) -> None:
     analyses = _analyses(run) or _nothing(run)
     taxonomy = Taxonomy(project.open_index(), additions_of(project))
     decided = set(project.decisions.values_list("key", flat=True))
-    gather(analyses, taxonomy, run.language, progress, decided, run.settings.least_pairs).save(run.evidence_folder)
+    language = run.settings.apply_to(language_with_lemmas(run))
+    gather(analyses, taxonomy, language, progress, decided, run.settings.least_pairs).save(run.evidence_folder)
 
 
 def parse(run: Run, shard_id: int, progress: Progress) -> None:

@@ -44,7 +44,7 @@ def test_a_bad_wordnet_leaves_nothing_behind(tmp_path, content, cause):
     [
         (["create_project", "kitchen", "--language", "en"], "already a project"),
         (["create_project", "../up", "--language", "en"], "can't name a project"),
-        (["create_project", "p", "--language", "xx"], "no data for the language"),
+        (["create_project", "p", "--language", "xx"], "not a language code"),
         (["create_project", "p", "--language", "en", "--wordnet", "missing.xml"], "missing.xml: No such file"),
         (["create_project", "p", "--language", "en", "--wordnet", "nonesuch:1"], "not in wn's index"),
         (["add_corpus", "nowhere", "a.txt"], "no project 'nowhere'"),

@@ -35,7 +35,7 @@ def test_a_large_corpus_is_sampled_taught_and_sharded_and_later_text_alone_is_an
     assert ("tarragon", "herb") in {(row["hyponym"], row["hypernym"]) for row in exported(bare, "candidates")}
     genus("add_corpus", "kitchen", written(tmp_path / "more.txt", "Herbs such as chervil are mild."))
     genus("extract", "kitchen")
-    assert [step.stage for step in bare.runs.last().steps.all()] == ["analyse", "gather", "encode", "rank"]
+    assert [step.stage for step in bare.runs.last().steps.all()] == ["analyse", "gather", "encode", "rank", "measure"]
 
 
 def test_a_task_that_comes_twice_does_its_work_once(waiting):
