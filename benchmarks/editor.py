@@ -1,11 +1,13 @@
 """A simulated editor, who knows the complete wordnet, reviews with retraining and with a frozen ranking."""
 
+import io
 import os
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 import django
+from django.core.management import call_command
 
 from benchmarks.harness import arguments, genus, show
 from benchmarks.hiding import hide
@@ -36,8 +38,8 @@ class Editor:
         return None if truth.number.get(target_synset) in (None, *right) else Reason.WRONG_SENSE
 
 
-def review(home: Path, slug: str, editor: Editor, decisions: int, batch: int) -> Counter[str]:
-    """Take cards from the top, retraining after each batch. Afterwards every decision is undone."""
+def review(slug: str, editor: Editor, decisions: int, batch: int) -> Counter[str]:
+    """Take cards from the top, retraining after each batch. Afterwards the project is as it was."""
     from django.contrib.auth.models import User
 
     from lexicon_app.projects.models import Project
@@ -48,7 +50,7 @@ def review(home: Path, slug: str, editor: Editor, decisions: int, batch: int) ->
     project, outcomes = Project.objects.get(slug=slug), Counter[str]()
     for made in range(decisions):
         if made and made % batch == 0:
-            genus(home, "retrain", slug)
+            call_command("retrain", slug, stdout=io.StringIO())
         dealer = Dealer(project)
         decision = dealer.decision_from(dealer.top(Shelf.WORDS, 1)[0].ticket)
         reason = editor.objection(
@@ -61,8 +63,11 @@ def review(home: Path, slug: str, editor: Editor, decisions: int, batch: int) ->
             decision.verdict, decision.reason = Verdict.REJECT, Reason.REDUNDANT
             services.decide(decision, dealer.wordnet)
         outcomes[decision.reason or "accepted"] += 1
-    for decision in project.decisions.all():
-        services.undo(decision=decision, user=User(username="benchmark"))
+    services.undo_all(
+        project=project, decisions=list(project.decisions.filter(undo=None)), user=User(username="benchmark")
+    )
+    if batch < decisions:
+        call_command("retrain", slug, stdout=io.StringIO())
     return outcomes
 
 
@@ -92,7 +97,7 @@ def main() -> None:
             genus(home, "extract", slug)
             editor = Editor(truth, CHEMISTRY if scenario == "one-domain" else [])
             for name, batch in (("frozen", options.decisions), ("retraining", options.batch)):
-                outcomes = review(home, slug, editor, options.decisions, batch)
+                outcomes = review(slug, editor, options.decisions, batch)
                 show({f"{scenario}, {name}: rejections": outcomes.total() - outcomes.pop("accepted", 0)})
                 show({f"  {reason}": count for reason, count in outcomes.most_common()})
 

@@ -67,12 +67,8 @@ def main() -> None:
             }
         )
         for left_out in options.without:
-            genus(
-                home,
-                "extract",
-                slug,
-                *(f"--method={name}" for name, method in METHODS.items() if method.default and name != left_out),
-            )
+            others = [name for name, method in METHODS.items() if method.default and name != left_out]
+            genus(home, "extract", slug, *(f"--method={name}" for name in others))
             show(
                 {
                     f"without {left_out}: {name}": value
