@@ -1,15 +1,11 @@
 """A simulated editor, who knows the complete wordnet, reviews with retraining and with a frozen ranking."""
 
 import io
-import os
-import tempfile
 from collections import Counter
-from pathlib import Path
 
-import django
 from django.core.management import call_command
 
-from benchmarks.harness import arguments, genus, show
+from benchmarks.harness import arguments, genus, home_of, show
 from benchmarks.hiding import hide
 from benchmarks.scoring import Truth
 from extraction.errors import InputError
@@ -78,10 +74,8 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=50, help="decisions between retrainings")
     options = parser.parse_args()
     truth = Truth([options.wordnet], options.language)
-    with tempfile.TemporaryDirectory() as scratch:
-        home, reduced = options.home or Path(scratch), Path(scratch) / "reduced.xml"
-        os.environ.update(GENUS_HOME=str(home), DJANGO_SETTINGS_MODULE="lexicon_app.settings")
-        django.setup()
+    with home_of(options) as home:
+        reduced = home / "reduced.xml"
         hide(options.wordnet, reduced, options.salt)
         for scenario in options.scenario or SCENARIOS:
             slug = f"{scenario}-{options.salt}"

@@ -4,22 +4,62 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import django
 import psutil
+from django.utils.text import slugify
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from lexicon_app.runs.models import Run
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--wordnet", type=Path, required=True, help="a complete wordnet in WN-LMF")
     parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--lender", type=Path, action="append", default=[], help="the wordnet that lends its relations")
     parser.add_argument("--language", default="en")
     parser.add_argument("--salt", default="report", help="chooses what is hidden; tune on another, such as dev")
     parser.add_argument("--home", type=Path, help="keep the projects here, and not in a temporary folder")
     return parser
+
+
+@contextmanager
+def home_of(options: argparse.Namespace) -> Iterator[Path]:
+    """The folder for the benchmark's projects, with Django set up on it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        home = options.home or Path(scratch)
+        os.environ.update(GENUS_HOME=str(home), DJANGO_SETTINGS_MODULE="lexicon_app.settings")
+        django.setup()
+        yield home
+
+
+def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str) -> "Run":
+    """Make a project on the complete wordnet, unless the home has it, and extract."""
+    from lexicon_app.runs.models import Run
+
+    slug = slugify(f"{options.language}-{corpus.stem}")[:50]
+    genus(home, "migrate")
+    if not Run.objects.filter(project__slug=slug).exists():
+        wordnets = [f"--wordnet={path}" for path in (options.wordnet, *options.lender)]
+        genus(home, "create_project", slug, "--language", options.language, *wordnets)
+        genus(home, "add_corpus", slug, corpus)
+    genus(home, "extract", slug, *flags)
+    return Run.objects.latest("id")
+
+
+def show_table(title: str, table: "pl.DataFrame") -> None:
+    print(f"\n{title}\n\n| {' | '.join(table.columns)} |\n|{' --- |' * table.width}")
+    for row in table.iter_rows():
+        print(f"| {' | '.join(f'{cell:.3f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
 
 
 class Cost(NamedTuple):

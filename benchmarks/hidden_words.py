@@ -34,7 +34,6 @@ def parsing_seconds(corpus: Path, language: str) -> float:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--lender", type=Path, action="append", default=[], help="the wordnet that lends its relations")
     parser.add_argument("--links", action="store_true", help="hide senses and links too")
     parser.add_argument(
         "--without", action="append", default=[], choices=METHODS, help="then extract again without this"

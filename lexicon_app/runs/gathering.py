@@ -96,14 +96,14 @@ def index(run: Run, shard_id: int, progress: Progress) -> None:
 
 
 def search_source(run: Run, _: int, progress: Progress) -> None:
-    with _source(run) as source:
+    with source_of(run) as source:
         findings, notices = search(material_of(run), source, progress)
     findings.save(run.folder / "findings")
     Run.objects.filter(pk=run.pk).update(notice=" ".join(notices))
 
 
 @contextmanager
-def _source(run: Run) -> Iterator[Source]:
+def source_of(run: Run) -> Iterator[Source]:
     options = run.settings
     if not options.source:
         shards = [IndexedShard(_index_file(run, shard), shard.source) for shard in distinct_shards(run)]
