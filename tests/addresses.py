@@ -17,7 +17,7 @@ def addresses(slug, **values):
                 arguments = {name: given.get(name) or example(converter) for name, converter in own.items()}
                 found[pattern.name] = reverse(pattern.name, kwargs=arguments)
 
-    given = {"slug": slug, "format_name": "decisions", **values}
+    given = {"slug": slug, **values}
     walk(get_resolver().url_patterns, {})
     return {name: path for name, path in found.items() if not path.startswith("/api/")}
 

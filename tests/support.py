@@ -18,8 +18,9 @@ from extraction.analysis.tokens import read_tokens
 from extraction.evidence.gathering import gather
 from extraction.reading.paragraphs import Paragraph
 from extraction.reading.shards import shard_path, write_shards
+from extraction.wordnet.choosing import choose_base
 from extraction.wordnet.index import WordnetIndex
-from extraction.wordnet.indexing import choose_base, write_index
+from extraction.wordnet.indexing import write_index
 from extraction.wordnet.reader import read_lexicons
 from extraction.wordnet.taxonomy import Taxonomy
 
@@ -50,6 +51,12 @@ def lmf(synsets, *, name="tiny", language="en", requires=""):
 <Lexicon id="{name}" label="{name}" language="{language}" email="none@example.org" license="CC0" version="1">
 {body}
 </Lexicon></LexicalResource>"""
+
+
+def extension(body, *, name="extra", of="tiny", version="1"):
+    header = f'id="{name}" label="{name}" language="en" email="none@example.org" license="CC0" version="1"'
+    lexicon = f'<LexiconExtension {header}><Extends ref="{of}" version="{version}"/>{body}</LexiconExtension>'
+    return "\n".join([*lmf({}).split("\n")[:3], f"{lexicon}</LexicalResource>"])
 
 
 def written(path, content):
@@ -88,11 +95,15 @@ def load_export(folder, export, *bases):
     """Validate an export, add it and its bases to a `wn` database of its own, and open them together."""
     dtd = etree.DTD(str(Path(__file__).parent / "data" / "exports.dtd"))
     assert dtd.validate(etree.parse(export)), dtd.error_log
+    return load_with_wn(folder, *bases, export)
+
+
+def load_with_wn(folder, *paths):
     wn.config.data_directory = folder / f"wn-{len(list(folder.glob('wn-*')))}"
-    for path in (*bases, export):
+    for path in paths:
         wn.add(path, progress_handler=None)
     own = [lexicon.specifier() for lexicon in wn.lexicons()]
-    assert len(own) == len(bases) + 1
+    assert len(own) == len(paths)
     return wn.Wordnet(" ".join(own), expand="")
 
 
@@ -109,4 +120,4 @@ def rows_of(text):
 def exported(project, format_name):
     path = project.folder / "exported"
     genus("export", project.slug, "--format", format_name, "-o", path)
-    return path if format_name.startswith("lmf") else rows_of(path.read_text())
+    return rows_of(path.read_text()) if format_name in ("candidates", "decisions") else path

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,21 @@ class Sense(NamedTuple):
     entry: str
 
 
+class FlawKind(StrEnum):
+    CYCLE = "cycle"
+    DANGLING_ID = "dangling id"
+    DUPLICATE_ID = "duplicate id"
+    INCOMPLETE = "incomplete element"
+    REPEATED_ILI = "repeated ILI"
+    SELF_LOOP = "self-loop"
+
+
+class Flaw(NamedTuple):
+    kind: str
+    subject: str
+    detail: str
+
+
 class WordnetIndex:
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
@@ -61,6 +77,17 @@ class WordnetIndex:
 
     def children(self, synset: str) -> list[Synset]:
         return list(self._synsets("JOIN link ON child = id WHERE parent = ? ORDER BY synset.instance, words", synset))
+
+    def has_id(self, any_id: str) -> bool:
+        """Whether an entry, sense or synset of any part of speech has this id."""
+        return bool(self.rows("SELECT 1 FROM taken WHERE id = ?", any_id))
+
+    def flaw_counts(self) -> dict[str, int]:
+        return dict(self.rows("SELECT kind, count FROM flaw_count ORDER BY kind"))
+
+    def flaws(self, kind: str, limit: int, offset: int = 0) -> list[Flaw]:
+        query = "SELECT * FROM flaw WHERE kind = ? ORDER BY subject, detail LIMIT ? OFFSET ?"
+        return [Flaw(*row) for row in self.rows(query, kind, limit, offset)]
 
     def _synsets(self, clause: str, parameter: str) -> Iterator[Synset]:
         columns = "id, words, gloss, ili, words_from, gloss_from, local, synset.instance"

@@ -1,18 +1,18 @@
-"""Writing accepted relations as WN-LMF: an extension of the base wordnet or, if there is none, a whole lexicon."""
+"""Writing accepted relations as WN-LMF: an extension, a merged wordnet or, if there is no base, a whole lexicon."""
 
-import hashlib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-from typing import Any, cast
 
-from wn import lmf
+from lxml import etree
 
 from extraction.errors import InputError
 from extraction.reading.paragraphs import clean
 from extraction.wordnet.additions import MINTED, Addition, Relation
-from extraction.wordnet.index import WordnetIndex
+from extraction.wordnet.document import DC, Element, Source, prolog
+from extraction.wordnet.growth import Growth, Header, NewSense, serial
+from extraction.wordnet.splicing import combine, load_extension, write_spliced
 
 RELATION_TYPES = {
     Relation.HYPERNYM.value: ("hypernym", "hyponym"),
@@ -20,39 +20,38 @@ RELATION_TYPES = {
 }
 
 
-@dataclass(frozen=True)
-class Header:
-    id: str
-    version: str
-    label: str
-    language: str
-    license: str
-    email: str
-    #: The base wordnet's id and version.
-    extends: tuple[str, str] | None
+def write_extension(path: Path, header: Header, growth: Growth, bases: Sequence[Source]) -> Element:
+    """`bases` are the base and its extensions, or none. Returns what the additions alone came to.
 
-
-def write_additions(path: Path, header: Header, index: WordnetIndex, additions: Sequence[Addition]) -> None:
-    if not additions and not header.extends:
+    In `wn` an extension can name only the elements of the one lexicon that it extends, so this one takes in the others.
+    """
+    if not growth.senses and not bases:
         raise InputError("There is nothing to export yet: a lexicon needs at least one accepted relation.")
-    builder = _Builder(header.id, index)
-    for addition in additions:
-        builder.add(addition)
-    lexicon: dict[str, Any] = {
-        "id": header.id,
-        "version": header.version,
-        # `wn.add` scans the header with a regular expression that stops at ">".
-        "label": clean(header.label).replace(">", "›"),
-        "language": header.language,
-        "license": header.license,
-        "email": header.email,
-        "meta": {"description": "Relations proposed by Genus and accepted by editors"},
-        "entries": list(builder.entries.values()),
-        "synsets": list(builder.synsets.values()),
-    }
-    if header.extends:
-        lexicon["extends"] = dict(zip(("id", "version"), header.extends, strict=True))
-    lmf.dump({"lmf_version": "1.4", "lexicons": [cast(lmf.Lexicon, lexicon)]}, path)
+    added, carried = _Builder(header.id, growth).build(), list(map(load_extension, bases[1:]))
+    root = etree.Element("LexicalResource", nsmap={"dc": DC})
+    # `wn.add` scans the header with a regular expression, which would take this for an attribute.
+    attributes = {key: clean(value).replace("='", "=’") for key, value in vars(header).items() if value}
+    lexicon = etree.SubElement(root, "LexiconExtension" if bases else "Lexicon", attributes)
+    lexicon.set(f"{{{DC}}}description", "Relations proposed by Genus and accepted by editors")
+    if carried:
+        credits = (f"{each.get('id')}:{each.get('version')} ({each.get('license')})" for each in carried)
+        lexicon.set(f"{{{DC}}}source", f"Includes {', '.join(credits)}")
+    if bases:
+        etree.SubElement(lexicon, "Extends", ref=bases[0].id, version=bases[0].version)
+    lexicon.extend(combine([*carried, added]))
+    etree.indent(root)
+    path.write_bytes(prolog("1.4") + etree.tostring(root, encoding="utf-8") + b"\n")
+    return added
+
+
+def write_merged(path: Path, header: Header, growth: Growth, bases: Sequence[Source]) -> Element:
+    """The base's own XML with a new version, and with its extensions and the additions spliced in."""
+    if not bases:
+        return write_extension(path, header, growth, bases)
+    # Ids start with the id of the lexicon that they are in.
+    added = _Builder(f"{bases[0].id}-{header.id}", growth).build()
+    write_spliced(path, bases[0], combine([*map(load_extension, bases[1:]), added]), header.version)
+    return added
 
 
 def escape(lemma: str) -> str:
@@ -72,60 +71,72 @@ def escape(lemma: str) -> str:
 
 
 class _Builder:
-    def __init__(self, lexicon_id: str, index: WordnetIndex) -> None:
-        self._id = lexicon_id
-        self._index = index
-        self.entries: dict[str, dict[str, Any]] = {}
-        self.synsets: dict[str, dict[str, Any]] = {}
+    def __init__(self, prefix: str, growth: Growth) -> None:
+        self._prefix = prefix
+        self._growth = growth
+        self._index = growth.index
+        self._entries: dict[str, Element] = {}
+        self._synsets: dict[str, Element] = {}
 
-    def add(self, addition: Addition) -> None:
-        provenance = {"contributor": addition.editor, "date": addition.date, "source": addition.source}
-        meta = {key: clean(value) for key, value in provenance.items() if value}
-        meta["confidenceScore"] = f"{1 if addition.probability is None else addition.probability:.3f}"
-        if addition.target_synset.startswith(MINTED):
-            self._sense(addition.target, addition.target_synset, meta)
-        self._sense(addition.word, addition.word_synset, meta)
-        if addition.relation != Relation.SYNONYM:
+    def build(self) -> Element:
+        for sense in self._growth.senses:
+            self._sense(sense)
+        for (child_id, parent_id), addition in self._growth.links.items():
+            child, parent = self._synset(child_id), self._synset(parent_id)
             up, down = RELATION_TYPES[addition.relation]
-            child, parent = self._synset(addition.word_synset), self._synset(addition.target_synset)
-            child["relations"].append({"relType": up, "target": parent["id"], "meta": meta})
-            parent["relations"].append({"relType": down, "target": child["id"], "meta": meta})
+            for source, kind, target in ((child, up, parent), (parent, down, child)):
+                attributes = {"relType": kind, "target": target.get("id", ""), **_provenance(addition)}
+                etree.SubElement(source, "SynsetRelation", attributes)
+        for synset_id in self._growth.minted:
+            description, synset = self._growth.description(synset_id), self._synset(synset_id)
+            if definition := clean(description.definition):
+                synset.insert(0, element := etree.Element("Definition"))
+                element.text = definition
+            if example := clean(description.example):
+                etree.SubElement(synset, "Example").text = example
+        extension = etree.Element("LexiconExtension", nsmap={"dc": DC})
+        extension.extend([*self._entries.values(), *self._synsets.values()])
+        return extension
 
-    def _synset(self, synset_id: str) -> dict[str, Any]:
-        if synset_id not in self.synsets:
-            base = self._index.synset(synset_id)
-            if base and base.local:
-                self.synsets[synset_id] = {"id": synset_id, "external": True, "relations": []}
-            else:
+    def _free(self, wanted: str) -> str:
+        """Our ids differ from one another by their shape. This keeps them apart from the wordnet's too."""
+        options = (wanted + (f".{number}" if number > 1 else "") for number in count(1))
+        return next(option for option in options if not self._index.has_id(option))
+
+    def _synset(self, synset_id: str) -> Element:
+        if synset_id not in self._synsets:
+            known = self._index.synset(synset_id)
+            if synset_id.startswith(MINTED) or (known and not known.local):
                 # A synset that only a lender has becomes a local one with the same ILI.
-                self.synsets[synset_id] = {
-                    "id": f"{self._id}-s.{_short(synset_id)}-n",
-                    "ili": base.ili if base else "",
-                    "partOfSpeech": "n",
-                    "lexicalized": False,
-                    "relations": [],
-                }
-        return self.synsets[synset_id]
+                own = self._free(f"{self._prefix}-s.{serial(synset_id)}-n")
+                element = etree.Element("Synset", id=own, ili=known.ili if known else "", partOfSpeech="n")
+                if synset_id not in self._growth.lemmas:
+                    element.set("lexicalized", "false")
+            else:
+                element = etree.Element("ExternalSynset", id=synset_id)
+            self._synsets[synset_id] = element
+        return self._synsets[synset_id]
 
-    def _sense(self, lemma: str, synset_id: str, meta: dict[str, str]) -> None:
-        """Make the lemma a member of the synset, unless it is one."""
-        synset = self._synset(synset_id)
-        known = self._index.senses(lemma)
-        members = synset.setdefault("words", set())
-        if lemma.lower() in members or any(sense.synset == synset_id for sense in known):
-            return
-        members.add(lemma.lower())
-        synset["lexicalized"] = True
-        own = [sense for sense in known if sense.lemma == lemma]
-        entry_id = f"{self._id}-{escape(lemma)}-n"
-        new = {"id": entry_id, "lemma": {"writtenForm": lemma, "partOfSpeech": "n"}}
-        entry = self.entries.setdefault(lemma, {"id": own[0].entry, "external": True} if own else new)
-        senses = entry.setdefault("senses", [])
-        number = len(own) + len(senses) + 1
-        senses.append({"id": f"{entry_id}.{_short(synset_id)}", "synset": synset["id"], "n": number, "meta": meta})
+    def _sense(self, sense: NewSense) -> None:
+        lemma, known = sense.lemma, self._index.senses(sense.lemma)
+        stem = f"{self._prefix}-{escape(lemma)}-n"
+        if lemma not in self._entries:
+            if own := [each.entry for each in known if each.lemma == lemma]:
+                self._entries[lemma] = etree.Element("ExternalLexicalEntry", id=own[0])
+            else:
+                self._entries[lemma] = etree.Element("LexicalEntry", id=self._free(stem))
+                etree.SubElement(self._entries[lemma], "Lemma", writtenForm=clean(lemma), partOfSpeech="n")
+        entry = self._entries[lemma]
+        attributes = {
+            "id": self._free(f"{stem}.{serial(sense.synset)}"),
+            "synset": self._synset(sense.synset).get("id", ""),
+            # Without it, a new sense would sort ahead of the word's older ones.
+            "n": str(len(known) + len(entry.findall("Sense")) + 1),
+        }
+        etree.SubElement(entry, "Sense", attributes | _provenance(sense.cause))
 
 
-def _short(synset_id: str) -> str:
-    if synset_id.startswith(MINTED):
-        return synset_id.removeprefix(MINTED)
-    return hashlib.sha256(synset_id.encode()).hexdigest()[:12]
+def _provenance(addition: Addition) -> dict[str, str]:
+    texts = {"contributor": addition.editor, "date": addition.date, "source": addition.source}
+    score = f"{1 if addition.probability is None else addition.probability:.3f}"
+    return {f"{{{DC}}}{key}": clean(text) for key, text in texts.items() if text} | {"confidenceScore": score}

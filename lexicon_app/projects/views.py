@@ -29,7 +29,8 @@ def create(request: HttpRequest) -> HttpResponse:
                 name=form.cleaned_data["name"],
                 language=form.cleaned_data["language"],
                 files=request.FILES.getlist("wordnets"),
-                wordnet_ids=form.cleaned_data["wordnet_id"].replace(",", " ").split(),
+                wordnet_ids=form.wordnet_ids,
+                base=form.cleaned_data["base"],
                 owner=user_of(request),
             )
         except InputError as error:
@@ -42,6 +43,5 @@ def create(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     corpora = project.corpora.annotate(words=Sum("shards__words")).order_by("id")
-    return render(
-        request, "projects/overview.html", {"corpora": corpora, "methods": METHODS, **status_context(project)}
-    )
+    context = {"corpora": corpora, "methods": METHODS, "flaws": sum(project.open_index().flaw_counts().values())}
+    return render(request, "projects/overview.html", {**context, **status_context(project)})

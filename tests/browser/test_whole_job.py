@@ -70,8 +70,9 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         verdicts["oyster knife", "knife"] = "a"
 
         page.get_by_role("link", name="Export", exact=True).click()
+        page.get_by_role("button", name="Export Extension").click()
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download WN-LMF").click()
+            page.get_by_role("link", name="Download Extension").click()
         download.value.save_as(tmp_path / "export.xml")
         assert len(server.process.children()) == 2
         assert server.interrupt() == []

@@ -6,9 +6,9 @@ from tests.addresses import addresses
 
 PUBLIC = {"login", "first_account", "join", "reset_password"}
 ADMINISTRATORS_ONLY = {"people", "reset_link", "sources"}
-OWNERS_ONLY = {"invite", "withdraw_invitation", "set_role", "set_overlap"}
+OWNERS_ONLY = {"invite", "withdraw_invitation", "set_role", "set_overlap", "set_lexicon", "move_wordnet"}
 #: What a viewer may ask for by POST. It changes nothing that editors decided.
-OPEN_TO_VIEWERS = {"export", "start_export"}
+OPEN_TO_VIEWERS = set()
 
 
 def test_every_address_as_a_visitor_an_outsider_and_each_role(project, member, decide, django_user_model):

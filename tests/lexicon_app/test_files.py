@@ -3,7 +3,10 @@
 import pytest
 from django.core.management import CommandError
 
+from extraction.wordnet.additions import Description
+from lexicon_app.exports import importing
 from lexicon_app.projects.models import Project
+from lexicon_app.review.labels import descriptions_of
 from tests.support import KITCHEN_WORDNET, exported, genus, load_export, rows_of, written
 
 CLEAN = "hyponym\thypernym\tverdict\ncrème fraîche\tdairy product\taccept\nmorel\tfish\treject\n"
@@ -44,6 +47,18 @@ def test_a_bad_row_is_named_and_nothing_is_imported(bare, tmp_path, row, cause):
     assert not bare.decisions.exists()
 
 
+def test_a_date_is_taken_in_any_form_that_has_one_reading(bare, tmp_path):
+    def load(*dates):
+        rows = "".join(f"word {number},herb,accept,{date}\n" for number, date in enumerate(dates))
+        genus("import_decisions", "kitchen", written(tmp_path / "file", f"hyponym,hypernym,verdict,decided at\n{rows}"))
+
+    for unclear in ("03/04/2026", "March", "46095.4"):
+        with pytest.raises(CommandError, match="row 2: decided_at"):
+            load(unclear)
+    load("14.03.2026 10:00", "3/14/2026 10:00", "2026/03/14 10:00", "14 Mar 2026 10:00", "2026-03-14T12:00+02:00")
+    assert {f"{each.decided_at:%F %R}" for each in bare.decisions.all()} == {"2026-03-14 10:00"}
+
+
 def test_decisions_go_to_another_project_without_loss_and_import_only_once(bare, decide, tmp_path):
     first = decide("accept", "=morel", "mushroom", probability=0.75, editor="editor", source='a "b".txt, line 3')
     decide("accept", "=morel", "food", word_synset=first.word_synset)
@@ -59,6 +74,53 @@ def test_decisions_go_to_another_project_without_loss_and_import_only_once(bare,
     assert "Imported 6 decisions" in genus("import_decisions", "copy", path)
     assert "Imported 0 decisions. 6 changed nothing" in genus("import_decisions", "copy", path)
     assert exported(Project.objects.get(slug="copy"), "decisions") == original
+
+
+@pytest.mark.parametrize(("word", "plans"), [("sorrel", 1), ("seaweed", 2)])
+def test_what_an_editor_decides_during_an_import_is_taken_into_account(
+    bare, decide, tmp_path, monkeypatch, word, plans
+):
+    made = []
+
+    def interrupted(*arguments, plan=importing.Plan):
+        made.append(plan(*arguments))
+        if len(made) == 1:
+            decide("accept", word, "food")
+        return made[-1]
+
+    monkeypatch.setattr(importing, "Plan", interrupted)
+    genus("import_decisions", "kitchen", written(tmp_path / "file", "nori,seaweed,accept"))
+    assert (len(made), bare.decisions.count(), bare.new_synsets.filter(lemma="seaweed").count()) == (plans, 2, 1)
+
+
+def test_an_import_cannot_close_a_cycle_with_what_is_decided_meanwhile(bare, decide, tmp_path, monkeypatch):
+    def interrupted(*arguments, plan=importing.Plan):
+        made = plan(*arguments)
+        decide("accept", "herb", "cheese", word_synset="kitchen-herb-n")
+        return made
+
+    monkeypatch.setattr(importing, "Plan", interrupted)
+    rows = "hyponym,hypernym,verdict,hyponym_synset\ndairy product,basil,accept,kitchen-dairy_product-n"
+    with pytest.raises(CommandError, match=r"row 2: .*cycle"):
+        genus("import_decisions", "kitchen", written(tmp_path / "file", rows))
+    assert bare.decisions.count() == 1
+
+
+def test_a_file_fills_in_definitions_and_replaces_none(bare, decide, tmp_path):
+    dill = decide("accept", "dill", "herb").word_synset
+    header = "hyponym,hypernym,verdict,definition,example\n"
+    assert "Described 1" in genus(
+        "import_decisions", "kitchen", written(tmp_path / "a", f"{header}dill,herb,accept,one")
+    )
+    said = genus("import_decisions", "kitchen", written(tmp_path / "b", f"{header}dill,herb,accept,two,Add dill."))
+    assert "Row 2: the synset has another definition" in said
+    assert descriptions_of(bare) == {dill: Description("one", "Add dill.")}
+    assert bare.new_synsets.get().described
+
+
+def test_an_import_takes_its_words_out_of_the_queue(project, shelves, tmp_path):
+    genus("import_decisions", "kitchen", written(tmp_path / "file", "tarragon,herb,accept"))
+    assert shelves("tarragon")["herb"] == "accepted"
 
 
 def test_three_columns_mean_what_the_queue_proposed(project, tmp_path):

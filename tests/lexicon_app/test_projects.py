@@ -95,7 +95,7 @@ def test_the_same_text_twice_counts_once(project, tmp_path):
 
 
 def test_two_wordnets_in_the_project_s_language_are_ambiguous(tmp_path):
-    with pytest.raises(CommandError, match="Give only one"):
+    with pytest.raises(CommandError, match="Name the one to grow"):
         genus(
             "create_project",
             "p",
