@@ -7,7 +7,7 @@ from pathlib import Path
 from extraction.errors import InputError
 from extraction.progress import Progress, quietly
 from extraction.reading import archives
-from extraction.reading.formats import PDF, Format, format_of_package, format_of_text
+from extraction.reading.formats import JSON, PDF, TABLE, XLSX, Format, format_of_package, format_of_text
 from extraction.reading.limits import PastLimit
 from extraction.reading.paragraphs import Paragraph
 from extraction.reading.sources import Report, Source, open_source
@@ -53,7 +53,8 @@ def _read_format(found: Format, source: Source, *arguments: object) -> Iterator[
                 formats[found.name], has_words = formats.get(found.name, 0) + 1, True
             yield paragraph
     if not has_words:
-        raise InputError(f"{source.label}: the file is empty, or has no words in it.")
+        where = "its text column" if found in (TABLE, XLSX, JSON) else "it"
+        raise InputError(f"{source.label}: the file is empty, or has no words in {where}.")
 
 
 def _read_archive(source: Source, members: Iterable[archives.Member]) -> Iterator[Paragraph]:

@@ -13,7 +13,10 @@ from extraction.reading import limits
 from extraction.reading.wrapping import unwrap
 
 STRETCH_CHARACTERS = 1_000_000
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+# A terminal's colour codes, and characters that show as nothing.
+INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 MAX_TITLE_CHARACTERS = 120
 
 

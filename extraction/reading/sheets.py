@@ -18,6 +18,8 @@ from extraction.reading.sources import Source, open_source
 
 # A spreadsheet would run a cell that starts like this. An apostrophe in front makes it text.
 FORMULA = re.compile(r"'*[=+\-@]")
+# Excel's note of the separator, and the fence around a table that was copied from Markdown.
+NOT_A_ROW = re.compile(r'"?sep=.?"?|```\w*')
 StartsTable = Callable[[list[str]], bool]
 
 
@@ -52,7 +54,7 @@ def _read_text(source: Source, starts_table: StartsTable, within_rows: int) -> l
     if not source.sample.strip():
         raise InputError(f"{name}: the file is empty.")
     with source.text() as file:
-        lines = lines_of(file, name)
+        lines = ("" if NOT_A_ROW.fullmatch(line) else line for line in lines_of(file, name))
         top = list(islice(lines, within_rows))
         for start, line in enumerate(top):
             for separator in _likeliest_first(line):

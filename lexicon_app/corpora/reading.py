@@ -16,6 +16,7 @@ from django.db import transaction
 from filelock import FileLock, Timeout
 
 from extraction.errors import InputError
+from extraction.files import full_disk_named
 from extraction.progress import Progress, quietly
 from extraction.reading.corpus import read_corpus as paragraphs_of
 from extraction.reading.languages import LanguageTally
@@ -27,6 +28,7 @@ from lexicon_app.projects.models import Project
 PATIENCE_SECONDS = 3
 
 
+@full_disk_named()
 def read_corpus(corpus: Corpus, progress: Progress = quietly) -> None:
     """Shard the paragraphs that the project doesn't have yet. A new corpus that proves unreadable is removed."""
     with _turn(corpus.project, lambda: progress(0)):

@@ -1,6 +1,5 @@
 """Adding corpora. A file is first a draft, which can be previewed, and then a corpus or nothing."""
 
-import errno
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from extraction.errors import InputError
+from extraction.files import full_disk_named
 from extraction.progress import Progress, between
 from extraction.reading.paragraphs import clean
 from extraction.reading.preview import Preview, preview
@@ -70,6 +70,7 @@ def pasted(text: str, name: str = "") -> "File[bytes]":
     return ContentFile(data, name.replace("/", " ").strip(". ")[:100] or f"Pasted text “{opening}…”")
 
 
+@full_disk_named()
 def upload_drafts(*, project: Project, files: Sequence["File[Any]"], column: str = "") -> list[Draft]:
     """Store the files and preview each. What is wrong with a file is in its preview."""
     if not files:
@@ -82,10 +83,8 @@ def upload_drafts(*, project: Project, files: Sequence["File[Any]"], column: str
             drafts.append(draft)
             keep(file, stored)
             choose_column(draft=draft, column=column)
-    except BaseException as error:
+    except BaseException:
         discard_drafts(drafts=drafts)
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise InputError("The disk that Genus keeps its files on is full. Make room, and try again.") from error
         raise
     return drafts
 

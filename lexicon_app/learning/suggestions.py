@@ -54,13 +54,17 @@ def _all_rows(path: Path, name: str) -> list[Row]:
 
 
 def _is_title(rows: list[Row], next_row: int) -> bool:
-    return next_row > rows[-1][0] + 1 or all(len(" ".join(cells).split()) > 2 for _, cells in rows)
+    words = [len(" ".join(cells).split()) for _, cells in rows]
+    is_set_apart = next_row > rows[-1][0] + 1
+    return min(words) > 2 or (is_set_apart and (len(rows) == 1 or max(words) > 2))
 
 
 def _headed_words(rows: list[Row], name: str) -> list[str]:
     header = rows[0][1]
     keys = [name_key(cell) for cell in header]
     column = keys.index(next(key for key in HEADERS if key in keys))
+    if rows[-1][1][0] in ("Total", "TOTAL") and len(header) > 1:
+        rows = rows[:-1]
     return _checked(
         [(number, cells[column]) for number, cells in rows if cells != header and len(cells) > column], name
     )

@@ -37,7 +37,7 @@ def _parts(source: Source) -> Iterator[tuple[int, list[Token], Joiner]]:
     definitions: dict[str, object] = {}
     with source.text() as file:
         for stretch in stretches(file, source.label):
-            held, skipped = held + stretch[skipped:], 0
+            held, skipped = held + [line.replace("\0", "") for line in stretch[skipped:]], 0
             text = "\n".join(held).lstrip("\ufeff")
             check_length(len(text), source.label, "block")
             tokens, joiner = parser.parse(text, definitions), Joiner(held)

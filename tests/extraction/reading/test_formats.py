@@ -116,12 +116,12 @@ def test_a_docx_has_its_changes_accepted_and_its_boxes_and_notes_apart(cited):
 def test_tei_is_read_as_its_editor_meant(cited):
     body = """<head>Herbs</head>
     <p>Dill<note>A note.</note> is <choice> <sic>an</sic> <corr>a</corr> </choice> pot-
-    <lb break="no"/>herb <fw>12</fw>of the caf&eacute;<del> no</del>.</p><lg><l>Parsley, sage</l><l>and thyme</l></lg>"""
+    <lb break="no"/>herb <fw>12</fw>of the caf&eacute;<del> no</del>.</p><lg><l>Sage, rue</l><l>and dill</l></lg>"""
     assert cited("a.xml", tei(body, '<!DOCTYPE TEI SYSTEM "tei.dtd">')) == [
         ("a.xml, line 2", "Herbs"),
         ("a.xml, line 3", "A note."),
         ("a.xml, line 3", "Dill is a potherb of the café."),
-        ("a.xml, line 4", "Parsley, sage and thyme"),
+        ("a.xml, line 4", "Sage, rue and dill"),
     ]
 
 
