@@ -18,6 +18,7 @@ from extraction.errors import InputError
 from extraction.files import ENCODING_SAMPLE_BYTES, damage_named, decoded, encoding_of, open_file
 from extraction.progress import Progress, quietly
 from extraction.reading import limits
+from extraction.reading.ahead import decompressed_ahead
 
 MAX_PROBLEMS = 100
 SAMPLE_BYTES = 400_000
@@ -184,7 +185,12 @@ def open_source(
 ) -> Iterator[Source]:
     """A file on disk, with any compression taken off. `name` is what its owner calls it."""
     with open_file(path, name) as file:
-        yield uncompressed(Source(file, name, Reading(file, name, column, report or Report(), progress)))
+        source = Source(file, name, Reading(file, name, column, report or Report(), progress))
+        if COMPRESSION.match(source.head):
+            with decompressed_ahead(file) as content:
+                yield uncompressed(source.inner(content, name))
+        else:
+            yield source
 
 
 def uncompressed(source: Source) -> Source:

@@ -87,7 +87,9 @@ class _Layout:
 
     def __init__(self, lines: Sequence[str]) -> None:
         filled = [line for line in lines if line]
-        lengths = sorted(len(line) for line, following in pairwise(lines) if _runs_on(line, following))
+        lengths = sorted(
+            len(line) for line, following in pairwise(lines) if len(line) in WIDTHS and _runs_on(line, following)
+        )
         width = lengths[len(lengths) * 9 // 10] if lengths else 0
         even = bool(lengths) and lengths[len(lengths) // 4] > 0.75 * width
         self.width = width if even and 10 * len(lengths) >= len(filled) else 0
@@ -122,6 +124,9 @@ def unwrap(stretches: Iterable[Sequence[str]]) -> Iterator[tuple[int, str]]:
         lines = [line.strip() for line in stretch]
         layout, joiner = _Layout(lines), Joiner(lines)
         for number, (raw, line) in enumerate(zip(stretch, lines, strict=True), count + 1):
+            if len(line) >= WIDTHS.stop and line[-1] != SOFT_HYPHEN and not held:
+                yield number, line
+                continue
             indent = raw.find(line[:1])
             if held and not (
                 line and len(held) < MAX_JOINED_LINES and layout.continues(held[-1], line, indent > margin)

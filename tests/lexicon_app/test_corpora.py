@@ -194,7 +194,7 @@ def test_a_full_disk_adds_nothing_and_leaves_nothing(bare, add, monkeypatch, roo
 
     monkeypatch.setattr(default_storage, "save", filling(default_storage.save))
     monkeypatch.setattr(Path, "write_bytes", filling(Path.write_bytes))
-    with pytest.raises(InputError, match="disk .* is full"):
+    with pytest.raises(InputError, match=r"disk .* is full"):
         add("kitchen.txt", KITCHEN_TEXT.read_bytes())
     assert (files_of(bare), bare.corpora.count(), bare.drafts.count()) == (before, 0, 0)
 
