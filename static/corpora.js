@@ -6,3 +6,11 @@ document.getElementById("corpus-upload")?.addEventListener("formdata", ({ formDa
 for (const form of document.querySelectorAll("form[data-submit-on-change]")) {
   form.addEventListener("change", () => form.requestSubmit());
 }
+
+// The page reloads when a run ends. That would lose pasted text, and cut off an upload, so it waits for them.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const form = document.getElementById("corpus-upload");
+  if (!event.detail.xhr.getResponseHeader("HX-Refresh") || !(form?.files.value || form?.text.value)) return;
+  event.detail.successful = true;
+  event.preventDefault();
+});

@@ -53,6 +53,8 @@ def tar_members(source: Source) -> Iterator[Member]:
     stream = source.stream()
     with damage_named(source.label), tarfile.open(fileobj=stream, mode="r|") as archive:
         while entry := archive.next():
+            # It would otherwise remember every entry.
+            archive.members.clear()  # type: ignore[attr-defined]
             source.reading.count_members(1)
             if entry.isfile() and not _is_hidden(entry.name):
                 yield partial(member, entry)

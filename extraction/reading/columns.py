@@ -16,10 +16,6 @@ PROSE_WORDS = 3
 CLEAR_SHARE = 0.75
 
 
-class WhichColumn(InputError):
-    """The user has to say. The report lists the choices."""
-
-
 def name_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", clean(name).lower())
 
@@ -47,7 +43,7 @@ def choose_column(source: Source, names: Sequence[str], sample: Sequence[Sequenc
         report.columns, report.column = choices, "" if chosen is None else shown[chosen]
     if chosen is None:
         cause = f"it has no column “{asked}”" if asked else "it isn't clear which column holds the text"
-        raise WhichColumn(f"{source.label}: {cause}. Choose one of: {', '.join(choices[:30])}.")
+        raise InputError(f"{source.label}: {cause}. Choose one of: {', '.join(choices[:30])}.")
     return chosen
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from extraction.errors import InputError
 from extraction.progress import Progress, quietly
 from extraction.reading import archives
-from extraction.reading.formats import JSON, PDF, TABLE, XLSX, Format, format_of_package, format_of_text
+from extraction.reading.formats import JSON, TABLE, XLSX, Format, format_of, format_of_package
 from extraction.reading.limits import PastLimit
 from extraction.reading.paragraphs import Paragraph
 from extraction.reading.sources import Report, Source, open_source
@@ -38,9 +38,7 @@ def _read(source: Source) -> Iterator[Paragraph]:
             else:
                 yield from _read_archive(source, archives.zip_members(source, archive))
     else:
-        yield from _read_format(
-            PDF if source.head[:1024].lstrip().startswith(b"%PDF-") else format_of_text(source), source
-        )
+        yield from _read_format(format_of(source), source)
 
 
 def _read_format(found: Format, source: Source, *arguments: object) -> Iterator[Paragraph]:

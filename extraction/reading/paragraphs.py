@@ -4,13 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from extraction.errors import InputError
-from extraction.files import open_text
 from extraction.reading import limits
-from extraction.reading.wrapping import unwrap
 
 STRETCH_CHARACTERS = 1_000_000
 # A terminal's colour codes, and characters that show as nothing.
@@ -72,9 +69,3 @@ def lines_of(file: IO[str], name: str) -> Iterator[str]:
 def check_length(length: int, name: str, what: str) -> None:
     if length > limits.LINE_CHARACTERS:
         raise InputError(f"{name}: a {what} is longer than {limits.LINE_CHARACTERS:,} characters. Break it up.")
-
-
-def read_paragraphs(path: Path, name: str) -> Iterator[Paragraph]:
-    """The paragraphs of a plain text file. `extraction.reading.corpus` reads every format."""
-    with open_text(path, name) as file:
-        yield from (Paragraph(line, clean(text)) for line, text in unwrap(stretches(file, name)))

@@ -79,6 +79,8 @@ def _rows(source: Source, sheet: Any) -> Iterator[Row]:
     for number in range(1, MAX_WORKBOOK_ROWS + 1):
         with _workbook_damage_named(source):
             row = next(rows, None)
+        if number % 1000 == 0:
+            source.reading.tell_progress()
         if row is None:
             return
         yield number, [_text(value) for value in row]

@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from extraction.reading.ahead import decompressed_ahead
 
 MAX_PROBLEMS = 100
 SAMPLE_BYTES = 400_000
+TRIAL_BYTES = 200_000
 COMPRESSED = {".gz", ".bz2", ".xz"}
 COMPRESSION = re.compile(rb"\x1f\x8b|BZh[1-9][1\x17]|\xfd7zXZ\0")
 
@@ -66,10 +68,14 @@ class Reading:
         self._unpacked = self._members = 0
 
     def count_bytes(self, count: int) -> None:
+        self.expect_bytes(count)
         self._unpacked += count
-        if self._unpacked > limits.UNPACKED_BYTES:
+
+    def expect_bytes(self, count: int) -> None:
+        """Refuse now what would be refused once this many more bytes had been read."""
+        if self._unpacked + count > limits.UNPACKED_BYTES:
             raise self._past(f"it unpacks to more than {limits.UNPACKED_BYTES // limits.GB} GB. Split it")
-        if self._unpacked > max(limits.FREE_BYTES, limits.EXPANSION * self._size):
+        if self._unpacked + count > max(limits.FREE_BYTES, limits.EXPANSION * self._size):
             raise self._past(
                 f"it unpacks to more than {limits.EXPANSION} times its size, which text does only if it repeats "
                 "itself. If it is sound, add it unpacked"
@@ -162,6 +168,7 @@ class Source(io.RawIOBase):
             with damage_named(self.label):
                 archive = zipfile.ZipFile(file)
             with archive:
+                self.reading.expect_bytes(sum(entry.file_size for entry in archive.infolist()))
                 yield archive
 
     def _take(self, size: int) -> bytes:
@@ -187,10 +194,20 @@ def open_source(
     with open_file(path, name) as file:
         source = Source(file, name, Reading(file, name, column, report or Report(), progress))
         if COMPRESSION.match(source.head):
+            _try_if_repetitive(source, file)
             with decompressed_ahead(file) as content:
                 yield uncompressed(source.inner(content, name))
         else:
             yield source
+
+
+def _try_if_repetitive(source: Source, file: IO[bytes]) -> None:
+    """Millions of tiny lines take minutes to read, but a moment to measure. Sound text stops the trial at once."""
+    file.seek(0)
+    size = 0
+    with damage_named(source.label), xopen(file, "rb", threads=0) as content:
+        while (block := content.read(TRIAL_BYTES)) and 20 * len(zlib.compress(block, 1)) < len(block):
+            source.reading.expect_bytes(size := size + len(block))
 
 
 def uncompressed(source: Source) -> Source:

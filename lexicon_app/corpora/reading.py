@@ -37,10 +37,11 @@ def read_corpus(corpus: Corpus, progress: Progress = quietly) -> None:
         corpus.refresh_from_db()
         try:
             _read(corpus, progress)
-        except InputError:
-            if not corpus.found:
-                Corpus.objects.filter(pk=corpus.pk).delete()
-            raise
+        except InputError as error:
+            if corpus.found:
+                raise
+            Corpus.objects.filter(pk=corpus.pk).delete()
+            raise InputError(f"{error} It was not added.") from error
 
 
 def delete_corpus(corpus: Corpus, *, wait: bool = False) -> None:

@@ -78,13 +78,19 @@ def refuse_other_files(source: Source) -> None:
             raise InputError(f"{source.label}: this is {remedy}.")
 
 
-def format_of_text(source: Source) -> Format:
+def format_of(source: Source) -> Format:
     """The content decides where it is unmistakable, and the name where it isn't."""
     refuse_other_files(source)
+    if source.head.startswith(b"%PDF-") or (source.suffix == ".pdf" and b"%PDF-" in source.head[:1024]):
+        return PDF
     if source.suffix in CODE:
         raise InputError(f"{source.label}: this is a script, a style sheet or a drawing, not text.")
     if source.suffix in (".pdf", ".docx", ".xlsx", ".zip") and source.head:
         raise InputError(f"{source.label}: this is damaged, or is not really a {source.suffix} file.")
+    return _format_of_text(source)
+
+
+def _format_of_text(source: Source) -> Format:
     root = match[1].lower() if (match := _ROOT.match(source.sample)) else ""
     lines = [line.strip() for line in source.sample.split("\n", 400)[:400] if line.strip()]
     words = [line for line in lines if not line.startswith("#")]

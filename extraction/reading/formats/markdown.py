@@ -11,7 +11,7 @@ from extraction.reading.paragraphs import Document, Paragraph, check_length, cle
 from extraction.reading.sources import Source
 from extraction.reading.wrapping import Joiner
 
-FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n\s*[\w#\"-].*?\n(?:\1|\.\.\.)[ \t]*\n", re.S)
+FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?:\s|#[^\n]*\n)*+[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\n", re.S)
 # Footnote marks, a heading's {#id}, and the label of a link whose address stands in another stretch of a long file.
 LEFTOVERS = re.compile(r"\[\^[^\]\s]{1,50}\]:?|\{[#.][^{}]{1,200}\}$|\[([^\[\]]{1,200})\]\[[^\[\]]{0,100}\]")
 

@@ -6,8 +6,10 @@ import zipfile
 import pytest
 
 from extraction.errors import InputError
-from extraction.reading import limits, sources
+from extraction.reading import limits, preview, sources
+from extraction.reading.corpus import read_corpus
 from tests.formats import pdf, tarred, zipped
+from tests.support import written
 
 HERB = "Dill is a herb."
 
@@ -68,3 +70,17 @@ def test_past_a_limit_the_whole_upload_is_refused(texts, monkeypatch, limit, val
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(InputError, match=f"^a.zip: .*{cause}"):
         texts("a.zip", archive)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"a.txt": data})])
+def test_a_file_that_only_repeats_itself_is_refused_before_a_paragraph_is_read(tmp_path, monkeypatch, pack):
+    monkeypatch.setattr(limits, "FREE_BYTES", 5_000_000)
+    with pytest.raises(InputError, match="times its size"):
+        next(read_corpus(written(tmp_path / "a", pack(b"a\n" * 4_000_000))))
+
+
+def test_a_preview_that_runs_out_of_time_is_incomplete_and_no_refusal(tmp_path, monkeypatch):
+    path = written(tmp_path / "a.zip", zipped({"a.txt": HERB}))
+    assert preview.preview(path, "a.zip", "en").complete
+    monkeypatch.setattr(preview, "PATIENCE_SECONDS", -1)
+    assert preview.preview(path, "a.zip", "en") == preview.Preview()
