@@ -24,8 +24,12 @@ class Proposal(NamedTuple):
     sentence: Sentence | None
 
     @property
+    def percent(self) -> int:
+        return min(99, round(100 * self.candidate.chance))
+
+    @property
     def likely(self) -> bool:
-        return 100 * self.candidate.chance >= LIKELY_PERCENT
+        return self.percent >= LIKELY_PERCENT
 
 
 def proposals_for(dealer: Dealer, parent: Synset, user_id: int, *, holding: bool) -> list[Proposal]:

@@ -47,7 +47,7 @@ class Tree:
         self.wordnet = LivingWordnet(project, seen_by)
         self.ranking = Ranking.objects.current(project)
 
-    def level(self, parent: str, start: int = 0) -> Level:
+    def level(self, parent: str, start: int = 0, *, without: str = "") -> Level:
         """A synset's children, additions first, or with "" the roots."""
         end, wordnet = start + LEVEL_SIZE, self.wordnet
         if parent:
@@ -57,7 +57,7 @@ class Tree:
             loose = self.project.new_synsets.filter(attached__in=[False]).order_by("id")
             added = list(loose.values_list("synset", flat=True)[: end + 1])
             ids = [root for (root,) in wordnet.base.rows(ROOTS, end + 1)] + added
-        nodes = self.nodes(list(wordnet.synsets(ids[start:end]).values()), added)
+        nodes = self.nodes(list(wordnet.synsets([each for each in ids[start:end] if each != without]).values()), added)
         return Level(parent, nodes, end if len(ids) > end else 0)
 
     def opened_to(self, synset: Synset) -> Level:

@@ -15,6 +15,8 @@ SEARCH_RESULTS = 20
 
 class Query(forms.Form):
     synset = forms.CharField(required=False)
+    #: A child that is on show already.
+    beside = forms.CharField(required=False)
     q = forms.CharField(required=False, max_length=200)
     start = forms.IntegerField(required=False, min_value=0, max_value=10**6)
 
@@ -37,7 +39,7 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
 
 def level(request: HttpRequest, slug: str) -> HttpResponse:
     tree, asked = _open(request, slug)
-    context = {"project": tree.project, "level": tree.level(asked["synset"], asked["start"] or 0)}
+    context = {"project": tree.project, "level": tree.level(asked["synset"], asked["start"] or 0, without=asked["beside"])}
     return render(request, "taxonomy/level.html", context)
 
 

@@ -12,7 +12,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=45_000)
+from tests.browser.kitchen import DEMO, create_account
+
+expect.set_options(timeout=int(os.environ.get('T',45_000)))
 
 
 class Server:
@@ -65,10 +67,62 @@ def sign_up(browser):
     def sign_up(server):
         page = browser.new_context(base_url=server.url).new_page()
         page.goto(server.link)
-        page.get_by_label("Username").fill("editor")
-        page.get_by_label("Password", exact=True).fill("correct-horse")
-        page.get_by_label("Password confirmation").fill("correct-horse")
-        page.get_by_role("button", name="Create account").click()
+        create_account(page, "editor")
         return page
 
     return sign_up
+
+
+@pytest.fixture(scope="package")
+def demo(serving):
+    """One server for all tests of the demo project, each of which decides words of its own."""
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def sign_ins():
+    """Cookies by name. They outlast a browser."""
+    return {}
+
+
+@pytest.fixture
+def visit(browser, demo):
+    """Open a browser of someone's own. An error in a script fails the test."""
+    contexts, errors = [], []
+
+    def visit(**options):
+        contexts.append(browser.new_context(base_url=demo.url, **options))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        return contexts[-1].new_page()
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(visit, demo, sign_ins):
+    """The administrator's."""
+    page = visit(storage_state=sign_ins.get("editor"))
+    if "editor" not in sign_ins:
+        page.goto(demo.link)
+        create_account(page, "editor")
+        sign_ins["editor"] = page.context.storage_state()
+    return page
+
+
+@pytest.fixture
+def colleague(visit, page, sign_ins):
+    """The page of an editor who joined by an invitation."""
+    own = visit(storage_state=sign_ins.get("colleague"))
+    if "colleague" not in sign_ins:
+        page.goto(f"{DEMO}team/")
+        page.get_by_role("button", name="Make an invitation link").click()
+        own.goto(page.get_by_label("Invitation link").input_value())
+        create_account(own, "colleague")
+        sign_ins["colleague"] = own.context.storage_state()
+    yield own
+    # A screen with no cards lets go of the words that other tests need.
+    own.goto(f"{DEMO}review/?q=nothing")
