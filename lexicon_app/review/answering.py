@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from django.contrib.auth.models import User
@@ -39,7 +40,7 @@ def answer(
     if verdict != Verdict.ACCEPT:
         decision.proposed_as = ""
     card = overlap.card_to_share(dealer, ticket, verdict)
-    with transaction.atomic():
+    with transaction.atomic() if card or ticket.look else nullcontext():
         if ticket.look and (opinion := overlap.give_opinion(ticket=ticket, decision=decision)):
             return opinion
         stored = services.decide(decision, dealer.wordnet.unblinded())

@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
 from lexicon_app.review.faces import Card, place_of, rivals_of, weigh
-from lexicon_app.review.models import Candidate, Claim, Decision, Note, Ranking
+from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Note, Ranking
 from lexicon_app.review.reasons import in_words
 from lexicon_app.review.sentences import SentenceReader, with_marks_swapped
 from lexicon_app.review.tickets import Terms, Ticket
@@ -20,6 +20,7 @@ from lexicon_app.review.wordnet import LivingWordnet
 
 #: A word has only a few candidates, so this many rows for each card hold enough words.
 ROWS_PER_WORD = 5
+SEARCHED_ROWS = 20_000
 
 
 class Dealer:
@@ -47,12 +48,35 @@ class Dealer:
     def candidates(self) -> QuerySet[Candidate]:
         return Candidate.objects.filter(ranking_id=self.ranking.pk) if self.ranking else Candidate.objects.none()
 
+    def matching(self, search: str) -> QuerySet[Candidate]:
+        """Candidates whose word starts with the text, or whose target is that word. Among the best, any that hold it.
+
+        Only the last kind has to be searched for row by row.
+        """
+        if not search or not self.ranking:
+            return self.candidates
+        key, rows = word_key(search), self.candidates.order_by()
+        heads = (self.candidates.filter(shelf=shelf).values_list("id", flat=True).first() for shelf in PENDING)
+        first = min(filter(None, heads), default=0)
+        best = Candidate.objects.filter(pk__range=(first, first + SEARCHED_ROWS)).order_by()
+        found = (
+            rows.filter(key__range=(key, f"{key}\U0010ffff"), key__startswith=key)
+            .values("id")
+            .union(
+                rows.filter(target_synset__in=self.wordnet.senses(search)).values("id"),
+                best.filter(Q(key__contains=key) | Q(target__icontains=search)).values("id"),
+                all=True,
+            )
+        )
+        # Adding 0 makes the database start from the ids that were found, and not from the ranking's index.
+        return Candidate.objects.alias(own=F("ranking_id") + 0).filter(pk__in=found, own=self.ranking.pk)
+
     def top(
         self, shelf: str, count: int, *, order: str = "id", search: str = "", held: Collection[str] = ()
     ) -> list[Card]:
         """The best candidate of each of the best words on a shelf, apart from the words in `held`. It holds none."""
         self.refresh()
-        queue = self.candidates.filter(matching(search), shelf=shelf).exclude(key__in=held).order_by(order)
+        queue = self.matching(search).filter(shelf=shelf).exclude(key__in=held).order_by(order)
         return [self.card_of(candidate) for candidate in self.fetch(best_of(queue, count))]
 
     def fetch(self, ids: dict[str, int]) -> list[Candidate]:
@@ -167,11 +191,6 @@ def best_of(queue: QuerySet[Candidate], count: int) -> dict[str, int]:
         if len(best) < count:
             best.setdefault(key, pk)
     return best
-
-
-def matching(search: str) -> Q:
-    """Candidates whose word or target holds the text."""
-    return Q(key__contains=word_key(search)) | Q(target__icontains=search) if search else Q()
 
 
 def _as_uses(citations: Sequence[Sequence[Any]]) -> list[list[Any]]:

@@ -36,7 +36,7 @@ def settle(decision: Decision, earlier: Sequence[Decision], wordnet: LivingWordn
     decision.key, decision.target_key = word_key(decision.word), word_key(decision.target)
     decision.proposed_key = word_key(decision.proposed_as)
     decision.reason = (decision.reason or Reason.WRONG) if decision.verdict == Verdict.REJECT else ""
-    if not decision.target and decision.verdict != Verdict.SKIP:
+    if not decision.target:
         raise InputError(f"Choose a parent for “{decision.word}” first.")
     named = decision.target_synset
     if named and not named.startswith(MINTED) and not wordnet.base.synset(named):
@@ -122,13 +122,13 @@ def _choose_synsets(decision: Decision, wordnet: LivingWordnet) -> None:
     check_parent(decision, wordnet)
     if not decision.word_synset and senses and not loose:
         raise WhichSense(f"“{word}” is in the wordnet already. Say whether this is the same sense or another.")
+    if decision.word_synset == NEW_SENSE and decision.target_synset in wordnet.parents(senses):
+        raise AlreadySo(f"The wordnet already has “{word}” under “{target}”.")
+    decision.word_synset = decision.word_synset or loose or NEW_SENSE
     if decision.word_synset == NEW_SENSE:
-        if decision.target_synset in wordnet.parents(senses):
-            raise AlreadySo(f"The wordnet already has “{word}” under “{target}”.")
         decision.word_synset = _mint()
-    decision.word_synset = decision.word_synset or loose or _mint()
-    minted = decision.word_synset.startswith(MINTED)
-    if decision.word_synset not in senses and not minted:
+        return
+    if decision.word_synset not in senses and not decision.word_synset.startswith(MINTED):
         raise InputError(f"{decision.word_synset} is not a sense of “{word}”.")
     # An imported row can name a minted synset that other words hold.
     if decision.word_synset in (*senses, decision.target_synset) or wordnet.synset(decision.word_synset):

@@ -42,7 +42,7 @@ def uses_of(project: Project, lemma: str, *, start: tuple[int, int] = (0, 0)) ->
     stems = max((_stems(forms) for forms in words), key=lambda stems: min(map(len, stems)))
     uses: list[Use] = []
     deadline = time.monotonic() + SEARCH_SECONDS
-    for shard in Shard.objects.filter(corpus__project=project, pk__gte=start[0]).select_related("corpus"):
+    for shard in Shard.objects.filter(corpus__project=project, pk__gte=start[0]):
         if time.monotonic() > deadline:
             return Page(uses, (shard.pk, 0))
         data, first = shard.path(project).read_bytes(), start[1] if shard.pk == start[0] else 0

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 
 from extraction.wordnet.additions import Relation
 from lexicon_app.review import holds, sql
-from lexicon_app.review.cards import Dealer, best_of, matching
+from lexicon_app.review.branches import pending_on
+from lexicon_app.review.cards import Dealer, best_of
 from lexicon_app.review.faces import Card
 from lexicon_app.review.models import PENDING, UNDECIDED, Candidate, LookState, NewSynset, Shelf
 from lexicon_app.review.tickets import Terms
@@ -17,6 +18,8 @@ from lexicon_app.review.tickets import Terms
 DECK_SIZE = 8
 #: How often to try again when colleagues take the same words in the same moment.
 ATTEMPTS = 25
+LARGE_BRANCH = 3000
+HEAD_DEPTHS = (500, 5000)
 ATTACH, FLAGGED, SECOND = "attach", "flagged", "second"
 ERRANDS = {ATTACH: "To attach", FLAGGED: "Flagged for you", SECOND: "Second opinions"}
 MOST_COUNTED = 999
@@ -118,17 +121,34 @@ class Deck:
         return offers
 
     def _shelved(self, count: int, barred: set[str], **where: str) -> Offers:
-        queue = self.dealer.candidates.filter(matching(self.scope.q), **where).exclude(key__in=barred)
+        queue = self.dealer.matching(self.scope.q).filter(**where).exclude(key__in=barred)
         return self._by_id(best_of(queue.order_by(self.scope.order), count))
 
     def _on_branch(self, count: int, barred: set[str]) -> Offers:
         ranking = self.dealer.ranking
         if not ranking or not (branch := ranking.branches.filter(synset=self.scope.branch).first()):
             return {}
-        below = ranking.branches.filter(place__range=(branch.place, branch.last), pending__gt=0).values("synset")
-        queue = self.dealer.candidates.filter(matching(self.scope.q), target_synset__in=below, shelf__in=PENDING)
-        # Adding 0 keeps the database from walking the whole queue in order, in search of a small branch.
-        return self._by_id(best_of(queue.exclude(key__in=barred).order_by(F(self.scope.order) + 0), count))
+        below = ranking.branches.filter(place__range=(branch.place, branch.last), pending__gt=0)
+        queue = self.dealer.matching(self.scope.q).filter(shelf__in=PENDING).exclude(key__in=barred)
+        # Adding 0 keeps the database from walking a whole queue in order, in search of a small branch.
+        queue = queue.order_by(F(self.scope.order) + 0)
+        # A large branch has enough cards near the head of the queues, and too many to sort.
+        is_below = Exists(
+            ranking.branches.alias(at=F("place") + 0).filter(
+                synset=OuterRef("target_synset"), at__range=(branch.place, branch.last)
+            )
+        )
+        for depth in HEAD_DEPTHS if pending_on(ranking, [branch.synset])[branch.synset] > LARGE_BRANCH else ():
+            if len(best := best_of(queue.filter(self._head(depth), is_below), count)) == count:
+                return self._by_id(best)
+        return self._by_id(best_of(queue.filter(target_synset__in=below.values("synset")), count))
+
+    def _head(self, depth: int) -> Q:
+        """The candidates that come before any queue has given this many."""
+        order = self.scope.order
+        places = self.dealer.candidates.order_by(order).values_list(order, flat=True)
+        ends = [end for shelf in PENDING for end in places.filter(shelf=shelf)[depth : depth + 1]]
+        return Q((f"{order}__lte", min(ends))) if ends else Q()
 
     def _by_id(self, ids: dict[str, int]) -> Offers:
         """A retraining may take a candidate away at any moment, so the rows are read before the words are held."""

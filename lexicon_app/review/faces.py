@@ -46,7 +46,7 @@ class Setting(NamedTuple):
     @classmethod
     def of(cls, synset: Synset, wordnet: LivingWordnet) -> "Setting":
         ancestors = wordnet.path(synset, 2)
-        family = some_children(ancestors[-1].id, wordnet) if ancestors else []
+        family = wordnet.first_children(ancestors[-1].id, EXAMPLES_SHOWN + 1) if ancestors else []
         return cls(ancestors, [each for each in family if each.id != synset.id][:EXAMPLES_SHOWN])
 
 
@@ -111,17 +111,16 @@ class Card:
         return [(RELATION_KEYS[name], name, label) for name, label in RELATIONS if name != self.candidate.relation]
 
 
-def some_children(synset_id: str, wordnet: LivingWordnet, added: int = 30) -> list[Synset]:
-    """The base wordnet's, after the newest few that editors added."""
-    return wordnet.added_children(synset_id, added) + [each for each in wordnet.base.children(synset_id) if each.words]
-
-
 def place_of(candidate: Candidate, target: Synset | None, wordnet: LivingWordnet) -> Place:
     if target is None:
         return Place([], [], False)
     # The children that the evidence names come first.
     witnesses = {word for reason in candidate.reasons for word in reason["words"]}
-    children = sorted(some_children(target.id, wordnet), key=lambda child: witnesses.isdisjoint(child.words))
+    senses = (sense.synset for word in sorted(witnesses) for sense in wordnet.base.senses(word))
+    named = wordnet.synsets([sense for sense in senses if target.id in wordnet.base.parents(sense)])
+    children = list(
+        (named | {each.id: each for each in wordnet.first_children(target.id, CHILDREN_SHOWN + 1)}).values()
+    )
     upward = Relation.HYPERNYM if candidate.relation == Relation.SYNONYM else ""
     return Place(
         [Choice(synset, upward) for synset in wordnet.path(target, ANCESTORS_SHOWN) if synset.words],

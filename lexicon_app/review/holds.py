@@ -22,7 +22,7 @@ def held_by_others(project: Project, user_id: int) -> set[str]:
     return {key for (key,) in sql.rows(query, project.pk, user_id, time.time())}
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def take(*, project: Project, user_id: int, keys: Collection[str], letting_go: Collection[str] = ()) -> set[str]:
     """Take or renew holds, and return those that the user now has."""
     project.lock()

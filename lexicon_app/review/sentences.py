@@ -6,6 +6,7 @@ from typing import Any, NotRequired, TypedDict
 from extraction.reading.quotes import Citation, plain, read_quote
 from lexicon_app.corpora.models import Shard
 from lexicon_app.projects.models import Project
+from lexicon_app.review import sql
 
 # Sentences that share more of their words than this say the same thing.
 MOST_OVERLAP = 0.7
@@ -55,7 +56,11 @@ class SentenceReader:
         """Look up the shards of many citations in one query."""
         if shard_ids := {citation[1] for citation in citations if not is_snippet(citation)} - self._shards.keys():
             self._shards |= dict.fromkeys(shard_ids)
-            for shard in Shard.objects.filter(pk__in=shard_ids, corpus__project=self._project).select_related("corpus"):
+            query = (
+                "SELECT s.* FROM corpora_shard s JOIN corpora_corpus c ON c.id = s.corpus_id"
+                f" WHERE c.project_id = %s AND s.id IN ({sql.slots(shard_ids)})"
+            )
+            for shard in Shard.objects.raw(query, [self._project.pk, *shard_ids]):
                 self._shards[shard.pk] = shard
 
 

@@ -129,6 +129,18 @@ class LivingWordnet:
         """The newest additions first."""
         return self.added_children(synset_id, 2**31) + [each for each in self.base.children(synset_id) if each.words]
 
+    def first_children(self, synset_id: str, limit: int) -> list[Synset]:
+        """At most `limit`, of which the newest additions take up to half unless the base wordnet has too few."""
+        query = """
+            SELECT id, words, gloss, synset.instance FROM link JOIN synset ON id = child
+            WHERE parent = ? AND words != '' ORDER BY synset.instance, words LIMIT ?
+        """
+        base = [
+            Synset(child, tuple(words.split("\t")), gloss, instance=bool(instance))
+            for child, words, gloss, instance in self.base.rows(query, synset_id, limit)
+        ]
+        return (self.added_children(synset_id, max(limit // 2, limit - len(base))) + base)[:limit]
+
     def added_children(self, synset_id: str, limit: int) -> list[Synset]:
         """The newest first, each with only the word that the decision named."""
         condition = f"{IS_LINK} AND target_synset = %s ORDER BY id DESC LIMIT %s"

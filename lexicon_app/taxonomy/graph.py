@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from extraction.wordnet.additions import MINTED
 from extraction.wordnet.index import Synset
-from lexicon_app.review.faces import some_children
 from lexicon_app.review.wordnet import LivingWordnet
 
 COLUMN, BOX, ROW = 160, 128, 30
@@ -36,13 +35,13 @@ class Graph(NamedTuple):
 
 def neighbourhood(synset: Synset, wordnet: LivingWordnet) -> Graph:
     parents = wordnet.parents([synset.id])[:MOST_PARENTS]
-    family = [each.id for each in some_children(parents[0], wordnet, 2)] if parents else []
+    family = [each.id for each in wordnet.first_children(parents[0], MOST_SIBLINGS + 1)] if parents else []
     siblings = [each for each in family if each != synset.id][:MOST_SIBLINGS]
     columns = [
         wordnet.parents(parents)[:MOST_PARENTS],
         parents,
         [*siblings[: len(siblings) // 2], synset.id, *siblings[len(siblings) // 2 :]],
-        [each.id for each in some_children(synset.id, wordnet, MOST_CHILDREN // 2)][:MOST_CHILDREN],
+        [each.id for each in wordnet.first_children(synset.id, MOST_CHILDREN)],
     ]
     # A synset that is both a parent and a grandparent is drawn once, furthest to the left.
     column_of = {each: number for number, column in reversed(list(enumerate(columns))) for each in column}

@@ -39,7 +39,10 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
 
 def level(request: HttpRequest, slug: str) -> HttpResponse:
     tree, asked = _open(request, slug)
-    context = {"project": tree.project, "level": tree.level(asked["synset"], asked["start"] or 0, without=asked["beside"])}
+    context = {
+        "project": tree.project,
+        "level": tree.level(asked["synset"], asked["start"] or 0, without=asked["beside"]),
+    }
     return render(request, "taxonomy/level.html", context)
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.kitchen import DEMO, create_account
 
-expect.set_options(timeout=int(os.environ.get('T',45_000)))
+expect.set_options(timeout=45_000)
 
 
 class Server:

@@ -156,11 +156,8 @@ def test_100_quick_keys_store_100_decisions_on_the_cards_that_were_shown_while_r
     page.goto("/projects/quick/review/")
     shown = []
     for key in "rrtgs" * 20:
-        claim = page.wait_for_function(
-            "() => [...document.querySelector('.card:not(.answered)')?.querySelectorAll('h2 bdi') ?? []]"
-            ".map(each => each.textContent).join('|')"
-        )
-        shown.append([*claim.json_value().split("|"), "Skipped" if key == "s" else "Rejected"])
+        claim = heading(page).evaluate("heading => [...heading.querySelectorAll('bdi')].map(each => each.textContent)")
+        shown.append([*claim, "Skipped" if key == "s" else "Rejected"])
         page.keyboard.press(key)
     expect(page.locator(".card.answered")).to_have_count(0)
     expect(page.locator("#alerts")).to_be_empty()

@@ -24,7 +24,8 @@ WORDS = ["morel", "mushroom", "porcini", "farro", "wheat", "grain", "oil", "food
 def act(project, user, draw):
     wordnet, (word, target) = LivingWordnet(project), draw.choices(WORDS, k=2)
     if (standing := list(project.decisions.standing())) and draw.random() < 0.2:
-        return services.undo(decision=draw.choice(standing), user=user)
+        services.undo(decision=draw.choice(standing), user=user)
+        return
     decision = Decision(
         project=project,
         verdict=draw.choice(["accept"] * 8 + ["reject", "skip"]),

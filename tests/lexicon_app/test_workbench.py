@@ -13,12 +13,13 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import Description
 from lexicon_app.corpora.services import add_corpora, read_corpus
 from lexicon_app.dashboard import figures
-from lexicon_app.review import concordance, services
+from lexicon_app.review import concordance, deck, services
 from lexicon_app.review.describing import describe
 from lexicon_app.review.drafts import draft_definition
+from lexicon_app.review.forms import ORDERS
 from lexicon_app.review.labels import descriptions_of
 from lexicon_app.review.sentences import SentenceReader, with_marks_swapped
-from tests.lexicon_app.screens import KITCHEN
+from tests.lexicon_app.screens import KITCHEN, text_of
 from tests.support import genus, upload
 
 
@@ -64,7 +65,9 @@ def test_a_definition_is_not_overwritten_unseen_and_leaves_the_exports_with_its_
 def test_the_concordance_pages_through_every_use_once(bare, lemma, uses, others):
     draw = random.Random(lemma)
     lines = [draw.choices([*uses, *others, "naïve", "שלום"], k=8) for _ in range(60)]
-    add_corpora(project=bare, files=[upload("a.txt", "\n".join(", ".join(line) + "." for line in lines))])
+    add_corpora(
+        project=bare, files=[upload("a.txt", "\n".join(", ".join(line) + "." for line in lines))], any_language=True
+    )
     read_corpus(bare.corpora.get(), lambda _: None)
     found, start = [], (0, 0)
     while start:
@@ -103,8 +106,21 @@ def test_a_corrected_word_stays_closed_after_retraining_and_a_reversed_one_still
     assert shelves("morel")["mushroom"] == "closed"
     assert "words" in shelves("morel").values()
     assert list(screen.open(queue="attach")) == ["morel"]
+    assert "Skipped: zorb" in text_of(screen.answer(screen.card(word="zorb"), "skip")["last"])
+    assert not project.decisions.filter(key="zorb").exists()
     genus("retrain", "kitchen")
     assert set(shelves("farro").values()) == {"closed"}
+
+
+def test_a_branch_deals_the_same_cards_whether_it_is_taken_for_large_or_small(project, member, monkeypatch):
+    screen = member("one")
+    scopes = [{"branch": f"kitchen-{name}-n", "order": order} for name in ("food", "herb") for order in ORDERS]
+    as_small = [list(screen.open(**scope)) for scope in scopes]
+    monkeypatch.setattr(deck, "LARGE_BRANCH", 0)
+    monkeypatch.setattr(deck, "HEAD_DEPTHS", (5, 40))
+    assert [list(screen.open(**scope)) for scope in scopes] == as_small
+    assert "tarragon" in as_small[3]
+    assert "pomelo" not in as_small[3]
 
 
 def test_no_page_makes_more_queries_as_decisions_pile_up(project, member, decide):

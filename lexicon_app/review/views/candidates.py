@@ -1,31 +1,43 @@
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from lexicon_app.review.cards import matching
+from lexicon_app.review.cards import ROWS_PER_WORD
 from lexicon_app.review.forms import CandidateFilter
-from lexicon_app.review.models import UNDECIDED, LookState
+from lexicon_app.review.models import UNDECIDED, Candidate, LookState
 from lexicon_app.review.views.paging import slice_of
 from lexicon_app.review.views.screen import dealer_for
 from lexicon_app.teams.access import user_of
+
+PAGE_ROWS = 50
+MOST_SORTED = 5000
 
 
 def candidates(request: HttpRequest, slug: str) -> HttpResponse:
     dealer, form = dealer_for(request, slug), CandidateFilter(request.GET)
     chosen, project = form.chosen(), dealer.project
     shelves = [chosen["shelf"]] if "shelf" in chosen else UNDECIDED
-    rows = dealer.candidates.filter(matching(chosen.get("q", "")), shelf__in=shelves)
+    rows = dealer.matching(chosen.get("q", ""))
     if shelves[0] not in UNDECIDED:
         blind = project.looks.filter(state=LookState.WAITING).exclude(first_user=user_of(request).pk)
         rows = rows.exclude(key__in=blind.values("key"))
     if "least" in chosen:
         rows = rows.filter(probability__gte=(chosen["least"] - 0.5) / 100)
-    page = slice_of(rows.order_by(form.ordering(), "id").defer("reasons", "citations"), chosen.get("page"))
+    # Each shelf's index gives its best rows at once. All shelves together would have to be sorted.
+    wanted = PAGE_ROWS * chosen.get("page", 1) + 1 if form.ordering() == "id" else MOST_SORTED
+    heads = [rows.filter(shelf=shelf).values("id")[:wanted] for shelf in shelves]
+    best = Candidate.objects.filter(Q(*(("pk__in", head) for head in heads), _connector=Q.OR))
+    page = slice_of(best.order_by(form.ordering(), "id").defer("reasons", "citations"), chosen.get("page"), PAGE_ROWS)
     synsets = dealer.wordnet.synsets([row.target_synset for row in page.rows])
+    sizes = dealer.ranking.counts.values() if dealer.ranking else []
     context = {
         "project": project,
         "ranking": dealer.ranking,
         "form": form,
         "page": page,
+        "most_sorted": MOST_SORTED
+        if form.ordering() != "id" and max(sizes, default=0) > MOST_SORTED / ROWS_PER_WORD
+        else None,
         "sort": chosen.get("sort", "score"),
         "rows": [(row, synsets.get(row.target_synset)) for row in page.rows],
     }

@@ -7,7 +7,7 @@ from extraction.errors import InputError
 from extraction.wordnet.index import word_key
 from lexicon_app.corpora.models import Shard
 from lexicon_app.review import concordance
-from lexicon_app.review.faces import EXAMPLES_SHOWN, Choice, some_children
+from lexicon_app.review.faces import EXAMPLES_SHOWN, Choice
 from lexicon_app.review.forms import ChangeForm, ClaimForm, PlaceForm, SearchForm
 from lexicon_app.review.tickets import Ticket
 from lexicon_app.review.views.screen import dealer_for, drawn, refusal
@@ -38,8 +38,8 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     asked = form.cleaned_data if form.is_valid() else {}
     text, new = asked.get("q", ""), ""
     if asked.get("under"):
-        children = some_children(asked["under"], wordnet, MOST_CHILDREN)
-        choices = [(Choice(synset), None, None) for synset in children if not synset.instance][:MOST_CHILDREN]
+        children = wordnet.first_children(asked["under"], MOST_CHILDREN)
+        choices = [(Choice(synset), None, None) for synset in children if not synset.instance]
         return render(request, "review/choices.html", {"choices": choices, "children": True})
     senses = wordnet.senses(text) if text else []
     if asked.get("exact"):
@@ -50,7 +50,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     for synset in found:
         # The word that the editor typed names the synset on the card.
         words = sorted(synset.words, key=lambda word: not word_key(word).startswith(word_key(text)))
-        children = some_children(synset.id, wordnet, EXAMPLES_SHOWN)[:EXAMPLES_SHOWN]
+        children = wordnet.first_children(synset.id, EXAMPLES_SHOWN)
         described.append((Choice(synset._replace(words=tuple(words))), wordnet.path(synset, 3), children))
     return render(request, "review/choices.html", {"choices": described, "new": new})
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from lexicon_app.pages import refusals_shown
 from lexicon_app.review import answering, families
-from lexicon_app.review.faces import CHILDREN_SHOWN, some_children
+from lexicon_app.review.faces import CHILDREN_SHOWN
 from lexicon_app.review.forms import Filter
 from lexicon_app.review.models import Branch, Verdict
 from lexicon_app.review.tickets import Ticket
@@ -38,7 +38,7 @@ def parents(request: HttpRequest, slug: str) -> HttpResponse:
         "project": project,
         "synset": synset,
         "ancestors": wordnet.path(synset, 4),
-        "children": some_children(synset.id, wordnet)[: 2 * CHILDREN_SHOWN],
+        "children": wordnet.first_children(synset.id, 2 * CHILDREN_SHOWN),
         "proposals": families.proposals_for(dealer, synset, user.pk, holding=can_edit(request)),
         "likely": families.LIKELY_PERCENT,
         "undoable": latest if latest and latest.batch and latest.target_synset == synset.id else None,

@@ -3,9 +3,14 @@
 Its script gets JSON whose values are pieces of the page. A refusal that is worth trying again is plain text.
 """
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
+from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
@@ -17,7 +22,7 @@ from lexicon_app.learning.suggestions import suggestions_of
 from lexicon_app.projects.models import Project
 from lexicon_app.review import answering, holds, services
 from lexicon_app.review.cards import Dealer
-from lexicon_app.review.deck import Deck
+from lexicon_app.review.deck import Deck, Scope
 from lexicon_app.review.faces import Card
 from lexicon_app.review.forms import ORDERS, AnswerForm, ClaimForm, DeckForm, SuggestionForm
 from lexicon_app.review.models import Candidate, Decision, LookState, Verdict
@@ -38,6 +43,37 @@ REASON_KEYS = {
 }
 
 
+class Outcome(NamedTuple):
+    """What became of an answer."""
+
+    #: The word that need no longer be held.
+    done: str = ""
+    #: Cards that return to the editor.
+    back: Sequence[Card] = ()
+    #: What to say was saved, or why nothing was.
+    last: dict[str, Any] | None = None
+    problem: str = ""
+
+
+class Hand(NamedTuple):
+    deck: Deck
+    cards: list[Card]
+    lost: set[str]
+
+
+class Dealt(JsonResponse):
+    """`afterwards` runs once the response has been sent, so the editor doesn't wait for it."""
+
+    afterwards: Callable[[], None] | None = None
+
+    def close(self) -> None:
+        try:
+            if self.afterwards:
+                self.afterwards()
+        finally:
+            super().close()
+
+
 def dealer_for(request: HttpRequest, slug: str, role: Role = Role.VIEWER) -> Dealer:
     return Dealer(project_for(request, slug, role), seen_by=user_of(request).pk)
 
@@ -46,8 +82,8 @@ def refusal(message: str, status: int) -> HttpResponse:
     return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
 
 
-def drawn(project: Project, cards: list[Card]) -> str:
-    return render_to_string("review/cards.html", {"project": project, "cards": cards})
+def drawn(project: Project, cards: Sequence[Card]) -> str:
+    return render_to_string("review/cards.html", {"project": project, "cards": cards}) if cards else ""
 
 
 @never_cache
@@ -59,7 +95,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     elif (suggested := SuggestionForm(request.GET)).is_valid():
         run, row = get_object_or_404(project.runs, pk=suggested.cleaned_data["lookup"]), suggested.cleaned_data["row"]
         cards = [dealer.card_of(candidate) for candidate in suggestions_of(run)[row : row + 1]]
-    deck = _deck(request, dealer, request.GET)
+    deck = Deck(dealer, user.pk, DeckForm(request.GET).scope(), holding=can_edit(request))
     if deck.holding:
         holds.release(project=project, user_id=user.pk)
     more, lost = deck.top_up([card.key for card in cards])
@@ -80,8 +116,8 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
 def deal(request: HttpRequest, slug: str) -> HttpResponse:
     """Top the deck up and renew its holds. An open screen asks for this every few seconds."""
     dealer = dealer_for(request, slug)
-    learning = render_to_string("review/learning.html", _learning(dealer))
-    return _dealt(request, dealer, request.GET, learning=learning)
+    hand = _top_up(request, dealer, DeckForm(request.GET).scope(), Outcome())
+    return _dealt(hand, Outcome(), learning=render_to_string("review/learning.html", _learning(dealer)))
 
 
 @require_POST
@@ -100,22 +136,34 @@ def decide(request: HttpRequest, slug: str) -> HttpResponse:
             )
     except InputError as error:
         return refusal(str(error), 409)
+    scope = DeckForm(request.POST).scope()
+    # One commit is quicker than two, but others must not wait for the lock while a filter is searched.
+    with nullcontext() if scope.q or scope.branch else transaction.atomic():
+        outcome = _store(dealer, ticket, user, given)
+        hand = _top_up(request, dealer, scope, outcome)
+    response = _dealt(hand, outcome)
+    response.afterwards = partial(retrain_if_due, project=project)
+    return response
+
+
+def _store(dealer: Dealer, ticket: Ticket, user: User, given: dict[str, Any]) -> Outcome:
     if not given["verdict"]:
-        return _dealt(request, dealer, request.POST, last=_last(comment_on=ticket.dealt.word))
+        return Outcome(last={"comment_on": ticket.dealt.word})
+    if given["verdict"] == Verdict.SKIP and not ticket.dealt.target:
+        # With no parent proposed, there is nothing to put aside.
+        passed = Decision(verdict=Verdict.SKIP, **ticket.dealt._asdict())
+        return Outcome(done=ticket.dealt.key, last={"decision": passed, "flagged": given["flag_for"]})
     try:
         decision = answering.answer(
             dealer=dealer, ticket=ticket, user=user, **{name: given[name] for name in ("verdict", "reason", "sense")}
         )
     except (services.AlreadySo, services.Contradiction) as error:
-        return _dealt(request, dealer, request.POST, done=ticket.dealt.key, problem=str(error))
+        return Outcome(done=ticket.dealt.key, problem=str(error))
     except InputError as error:
         # The wordnet may have changed since the card was dealt. It comes back as things stand now.
-        back = (dealer if ticket.look else Dealer(project)).changed(ticket)
-        return _dealt(request, dealer, request.POST, back=[back], problem=str(error))
-    retrain_if_due(project=project)
+        return Outcome(back=[(dealer if ticket.look else Dealer(dealer.project)).changed(ticket)], problem=str(error))
     remark = answering.consequences(decision, dealer.wordnet, sense_was_known=given["sense"] == decision.word_synset)
-    last = _last(decision=decision, remark=remark, flagged=given["flag_for"])
-    return _dealt(request, dealer, request.POST, done=ticket.dealt.key, last=last)
+    return Outcome(done=ticket.dealt.key, last={"decision": decision, "remark": remark, "flagged": given["flag_for"]})
 
 
 @require_POST
@@ -126,8 +174,8 @@ def undo_last(request: HttpRequest, slug: str) -> HttpResponse:
     if not step:
         return refusal("You have no decision to undo.", 409)
     retrain_if_due(project=dealer.project)
-    last = _last(decision=step[0], undone=len(step))
-    return _dealt(request, dealer, request.POST, back=_cards_again(dealer, step), last=last)
+    outcome = Outcome(back=_cards_again(dealer, step), last={"decision": step[0], "undone": len(step)})
+    return _dealt(_top_up(request, dealer, DeckForm(request.POST).scope(), outcome), outcome)
 
 
 def _cards_again(dealer: Dealer, step: list[Decision]) -> list[Card]:
@@ -142,35 +190,27 @@ def _cards_again(dealer: Dealer, step: list[Decision]) -> list[Card]:
     return [dealer.card_for(decision)]
 
 
-def _deck(request: HttpRequest, dealer: Dealer, data: QueryDict) -> Deck:
-    return Deck(dealer, user_of(request).pk, DeckForm(data).scope(), holding=can_edit(request))
-
-
-def _dealt(
-    request: HttpRequest,
-    dealer: Dealer,
-    data: QueryDict,
-    *,
-    done: str = "",
-    back: list[Card] | None = None,
-    **news: str,
-) -> HttpResponse:
+def _top_up(request: HttpRequest, dealer: Dealer, scope: Scope, outcome: Outcome) -> Hand:
     """`held` names the words on the screen's cards, and `passed` those that it has skipped or is still to send."""
     dealer.refresh()
-    deck, back = _deck(request, dealer, data), back or []
+    deck, data = Deck(dealer, user_of(request).pk, scope, holding=can_edit(request)), request.POST or request.GET
     held, passed = ([key for key in data.getlist(name) if "\0" not in key] for name in ("held", "passed"))
-    cards, lost = deck.top_up({*held, *(card.key for card in back)}, passed=passed, done=[done])
-    tabs = render_to_string("review/queues.html", {"tabs": deck.tabs(), "scope": deck.scope})
+    return Hand(deck, *deck.top_up({*held, *(card.key for card in outcome.back)}, passed=passed, done=[outcome.done]))
+
+
+def _dealt(hand: Hand, outcome: Outcome, **more: str) -> Dealt:
+    project = hand.deck.dealer.project
     pieces = {
-        "cards": drawn(dealer.project, cards),
-        "back": drawn(dealer.project, back) if back else "",
-        "queues": tabs,
+        "cards": drawn(project, hand.cards),
+        "back": drawn(project, outcome.back),
+        "queues": render_to_string("review/queues.html", {"tabs": hand.deck.tabs(), "scope": hand.deck.scope}),
+        "lost": sorted(hand.lost),
     }
-    return JsonResponse({**pieces, "lost": sorted(lost), **news})
-
-
-def _last(**context: Any) -> str:
-    return render_to_string("review/last.html", context)
+    if outcome.last:
+        pieces["last"] = render_to_string("review/last.html", outcome.last)
+    if outcome.problem:
+        pieces["problem"] = outcome.problem
+    return Dealt(pieces | more)
 
 
 def _learning(dealer: Dealer) -> dict[str, Any]:
