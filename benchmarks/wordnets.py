@@ -90,7 +90,10 @@ def measure(folder: Path, wordnet: Path, dtds: Path, language: str) -> None:
     path = random_decisions(folder, project, DECISIONS, 0.5)
     with longest_wait(project), clock.timing(f"Importing {DECISIONS:,} decisions"):
         import_decisions(project=project, path=path, name="decisions")
-    with longest_wait(project), clock.timing("Moving them all to the same release"), opened([wordnet]) as files:
+    # The worst case: every id changes, so every decision has to follow.
+    prefix = f"{project.wordnets.get().lexicon_id}-".encode()
+    (renamed := folder / "renamed.xml").write_bytes(plain.read_bytes().replace(prefix, prefix + b"next-"))
+    with longest_wait(project), clock.timing("Moving them all to new ids"), opened([renamed]) as files:
         move_project(project=project, files=files)
 
 

@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from django.db import connection, connections, models, transaction
+from django.db import transaction
 
+from lexicon_app.exports.inserting import Insert
 from lexicon_app.exports.planning import Plan, Report
 from lexicon_app.exports.rows import read_rows
 from lexicon_app.projects.models import Project
@@ -41,24 +42,6 @@ def import_decisions(*, project: Project, path: Path, name: str, editor: str = "
     return writing.plan.report
 
 
-class _Insert:
-    """Plain SQL with its values made ready beforehand, since the ORM would hold the lock several times as long."""
-
-    def __init__(self, model: type[models.Model], instances: Sequence[models.Model]) -> None:
-        database = connections["default"]
-        fields = [field for field in model._meta.fields if not field.primary_key]
-        columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-        self._statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-        self._rows = [
-            [field.get_db_prep_save(field.pre_save(instance, True), database) for field in fields]
-            for instance in instances
-        ]
-
-    def run(self) -> None:
-        with connection.cursor() as cursor:
-            cursor.executemany(self._statement, self._rows)
-
-
 class _Writing:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -67,7 +50,7 @@ class _Writing:
             for synset, text in plan.descriptions.items()
             if synset not in plan.stored_descriptions
         ]
-        self._inserts = [_Insert(Decision, plan.decisions), _Insert(Wording, wordings)]
+        self._inserts = [Insert(Decision, plan.decisions), Insert(Wording, wordings)]
 
     def write(self) -> None:
         plan, project = self.plan, self.plan.project

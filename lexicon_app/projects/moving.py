@@ -20,12 +20,14 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import Addition, Reason
 from extraction.wordnet.following import Follower
 from extraction.wordnet.index import WordnetIndex
+from lexicon_app.exports.inserting import Insert
 from lexicon_app.exports.ledger import Ledger
 from lexicon_app.projects.models import Move, MovedDecision, Outcome, Project, Wordnet
 from lexicon_app.projects.wordnets import free_lexicon_id, import_wordnets
 from lexicon_app.review import services
-from lexicon_app.review.models import Decision, LookState, Standing, Verdict
+from lexicon_app.review.models import Decision, LookState, Standing, Undo, Verdict
 from lexicon_app.review.publishing import withdraw
+from lexicon_app.review.synsets import relist
 from lexicon_app.runs.models import ACTIVE
 from lexicon_app.runs.services import cancel_run, start_extraction
 
@@ -74,7 +76,8 @@ def move_project(
     try:
         wordnets = import_wordnets(moved, files, wordnet_ids, base, carried)
         move = Move(project=project, source=_listed(present), destination=_listed(wordnets), editor=editor)
-        seen, fates = _latest_changes(project), _fates(project, moved)
+        seen = _latest_changes(project)
+        fates = _fates(project, ledger := Ledger(moved))
         if preview or only_to not in (None, move.destination):
             return _report(move, fates)
         with transaction.atomic():
@@ -82,10 +85,10 @@ def move_project(
             if not Project.objects.filter(pk=project.pk, index_name=project.index_name).exists():
                 raise InputError("Someone else has just moved this project. Look at its wordnet, and try again.")
             if _latest_changes(project) != seen:
-                fates = _fates(project, moved)
+                fates = _fates(project, ledger := Ledger(moved))
             report = _report(move, fates)
             _replace_wordnets(moved, wordnets)
-            _record(moved, move, fates)
+            _record(moved, move, fates, ledger)
     finally:
         project.refresh_from_db()
         if project.index_name != moved.index_name:
@@ -105,11 +108,11 @@ def _latest_changes(project: Project) -> dict[str, int | None]:
     return project.decisions.aggregate(Max("id"), Max("undo__id"))
 
 
-def _fates(project: Project, moved: Project) -> list[Fate]:
+def _fates(project: Project, ledger: Ledger) -> list[Fate]:
     """Make each standing decision again, in order, on the new release. A skip claims nothing, and is left alone."""
     decisions = list(project.decisions.standing().exclude(verdict=Verdict.SKIP))
     accepted = (d for d in decisions if d.verdict == Verdict.ACCEPT)
-    old, ledger = project.open_index(), Ledger(moved)
+    old = project.open_index()
     additions = [Addition(d.word, d.word_synset, d.relation, d.target, d.target_synset) for d in accepted]
     follower = Follower(old, ledger.base, additions)
     fates = [_fate(decision, follower, old, ledger) for decision in decisions]
@@ -144,14 +147,14 @@ def _fate(decision: Decision, follower: Follower, old: WordnetIndex, ledger: Led
         return Fate(decision, Outcome.STRANDED, str(error))
     if not changes:
         return Fate(decision, Outcome.KEPT)
-    successor.pk, successor.token, successor._state.adding = None, uuid.uuid4(), True
+    successor.pk, successor.token = None, uuid.uuid4()
     return Fate(decision, Outcome.FOLLOWED, " ".join(dict.fromkeys(changes)), successor)
 
 
 def _note(move: Move, fate: Fate) -> MovedDecision:
     decision = fate.decision
     return MovedDecision(
-        move=move,
+        move_id=move.pk,
         decision=decision.pk,
         outcome=fate.outcome,
         word=decision.word,
@@ -178,24 +181,26 @@ def _replace_wordnets(moved: Project, wordnets: Sequence[Wordnet]) -> None:
     moved.rankings.filter(standing=Standing.CURRENT).update(standing=Standing.RETIRED)
 
 
-def _record(moved: Project, move: Move, fates: Sequence[Fate]) -> None:
+def _record(moved: Project, move: Move, fates: Sequence[Fate], ledger: Ledger) -> None:
     move.save()
+    mover = User(username=f"the move to {move.destination}")
     undone = [fate for fate in fates if fate.outcome != Outcome.KEPT]
-    MovedDecision.objects.bulk_create((_note(move, fate) for fate in undone), BATCH)
     successors = {fate.decision.pk: fate.successor for fate in undone if fate.successor}
-    Decision.objects.bulk_create(successors.values(), BATCH)
+    Insert(MovedDecision, (_note(move, fate) for fate in undone)).run()
+    Insert(Decision, successors.values()).run()
+    Insert(Undo, (Undo(decision_id=pk, project_id=moved.pk, editor=mover.username) for pk in successors)).run()
     # A dispute, or a wait for a second opinion, goes on about the successor.
     for look in moved.looks.filter(state__in=[LookState.WAITING, LookState.DISPUTED]):
         if successor := successors.get(look.first_id):
             if look.card.get("target_synset") == look.first.target_synset:
                 look.card["target_synset"] = successor.target_synset
-            look.first = successor
+            look.first = Decision.objects.get(token=successor.token)
             look.save()
-    mover = User(username=f"the move to {move.destination}")
-    decisions = (fate.decision for fate in undone)
-    while batch := list(islice(decisions, BATCH)):
+    ended = (fate.decision for fate in undone if not fate.successor)
+    while batch := list(islice(ended, BATCH)):
         services.undo_all(project=moved, decisions=batch, user=mover)
-    services.follow(moved, successors.values())
+    followed = [fate.decision for fate in undone if fate.successor]
+    relist(moved, (synset for each in followed for synset in (each.word_synset, each.target_synset)), ledger)
 
 
 def _discard(moved: Project, wordnets: Sequence[Wordnet]) -> None:
