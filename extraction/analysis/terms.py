@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from extraction.analysis.counting import add_up, in_groups
 from extraction.analysis.language import Language
 from extraction.analysis.lemmas import singular, singulars_by_pipeline
 from extraction.analysis.shard import Analysis
@@ -26,6 +27,9 @@ COUNTS = [
 ]
 # In a corpus of more tokens than this, a phrase that occurs once is not worth an editor's time.
 SMALL_CORPUS_TOKENS = 400_000
+# In a very large one it has to occur once in this many tokens, which keeps the number of terms in bounds.
+TOKENS_PER_USE = 12_000_000
+SPELLINGS_PER_TERM = 2
 MAX_TERM_CHARACTERS = 80
 
 
@@ -42,13 +46,14 @@ def merge_terms(
     A term has a key, a lemma as a dictionary would spell it, its other spellings, its plural and counts of its uses.
     `known` holds the keys of the wordnet's nouns.
     """
-    tables = [Analysis.read(folder, "spellings") for folder in analyses]
-    spellings = pl.concat(tables).group_by("text").agg(pl.all().sum())
+    tokens = sum(int(Analysis.read(folder, "forms")["count"].sum()) for folder in analyses)
+    least = 1 if tokens < SMALL_CORPUS_TOKENS else max(2, tokens // TOKENS_PER_USE)
+    is_known = key_of(pl.col("text")).is_in(known.implode())
+    spellings = add_up(analyses, "spellings", least // SPELLINGS_PER_TERM, is_known)
     spellings = _lemmatise(spellings.filter(pl.col("text").str.len_chars() <= MAX_TERM_CHARACTERS), known, language)
     spellings = _without_namesakes(spellings)
-    forms = pl.concat(Analysis.read(folder, "forms") for folder in analyses)
+    forms = add_up(analyses, "forms", least // SPELLINGS_PER_TERM, is_known)
     forms = forms.group_by(word=key_of(pl.col("text"))).agg(pl.col("count").cast(pl.Int64).sum())
-    least = 1 if forms["count"].sum() < SMALL_CORPUS_TOKENS else 2
     single = ~pl.col("key").str.contains(" ", literal=True)
     spellings = spellings.filter(
         (pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode())
@@ -69,10 +74,11 @@ def merge_terms(
     numbers = spellings.join(terms.select("key").with_row_index("term"), on="key").select(
         "text", pl.col("term").cast(pl.Int32)
     )
-    found = pl.concat(table.select("text") for table in tables).join(
-        numbers, on="text", how="left", maintain_order="left"
-    )
-    return terms, np.split(found["term"].fill_null(-1).to_numpy(), np.cumsum([len(table) for table in tables])[:-1])
+    by_shard = []
+    for group in in_groups(analyses, "spellings"):
+        found = pl.concat(group).select("text").join(numbers, on="text", how="left", maintain_order="left")
+        by_shard += np.split(found["term"].fill_null(-1).to_numpy(), np.cumsum([len(table) for table in group])[:-1])
+    return terms, by_shard
 
 
 def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Gathering a whole corpus's evidence from its analysed shards."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -23,7 +23,9 @@ from extraction.wordnet.vocabulary import Vocabulary
 Result = TypeVar("Result")
 MOST_NAMES = 0.15
 LEAST_USES_FOR_VECTOR = 3
-SHARDS_AT_ONCE = 8
+SHARDS_AT_ONCE, CONTEXT_SHARDS_AT_ONCE, SAMPLED_SHARDS = 40, 8, 64
+# The most matches, and the most pairs of siblings, that are kept. 25 million words give about 700,000 of each.
+MAX_ROWS = 1_500_000
 LIST_REACH = 4
 USAGES_PER_TERM = 3
 IDEAL_SENTENCE_BYTES = 130
@@ -54,13 +56,32 @@ class Shards:
         self.folders = {shard: analyses[shard] for shard in spellings["shard"] if shard in analyses}
         self._terms = dict(zip(spellings["shard"], spellings["terms"], strict=True))
 
+    @property
+    def sample(self) -> list[int]:
+        """Evenly spread shards that are enough for statistics: all of any but a very large corpus."""
+        return list(self.folders)[:: -(-len(self.folders) // SAMPLED_SHARDS) or 1]
+
     def each(
-        self, work: Callable[[Mentions], Result], progress: Progress = quietly, part: slice = slice(None)
+        self, work: Callable[[Mentions], Result], progress: Progress = quietly, part: Sequence[int] | None = None
     ) -> list[Result]:
         def on(shard: int) -> Result:
             return work(Mentions(shard, self.folders[shard], self._terms[shard].to_numpy(), self.language))
 
-        return in_parallel(on, list(self.folders)[part], progress)
+        return in_parallel(on, list(self.folders) if part is None else part, progress)
+
+    def fold(
+        self,
+        work: Callable[[Mentions], pl.DataFrame],
+        reduce: Callable[[pl.DataFrame], pl.DataFrame],
+        progress: Progress,
+    ) -> pl.DataFrame:
+        """The rows of every shard, reduced now and then so that they never fill the memory."""
+        shards, kept = list(self.folders), list[pl.DataFrame]()
+        for start in range(0, len(shards), SHARDS_AT_ONCE):
+            part = shards[start : start + SHARDS_AT_ONCE]
+            share = between(progress, start / len(shards), (start + len(part)) / len(shards))
+            kept = [reduce(pl.concat([*kept, *self.each(work, share, part)]))]
+        return kept[0]
 
 
 def gather(
@@ -79,21 +100,35 @@ def gather(
     spellings = pl.DataFrame({"shard": list(analyses), "terms": [pl.Series(each) for each in terms_of_spellings]})
     shards, vocabulary = Shards(analyses, spellings, language), Vocabulary(terms, taxonomy)
     learned = learn_patterns(shards, vocabulary, least_pairs, between(progress, 0.25, 0.4))
-    parts = shards.each(
-        lambda m: (find_matches(m, learned), _listed_together(m), _best_usages(_usages(m))),
-        between(progress, 0.4, 0.65),
-    )
-    matches, siblings, usages = (pl.concat(tables) for tables in zip(*parts, strict=True))
-    del parts
-    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4))
-    siblings = siblings.unique(["word", "other"], keep="first", maintain_order=True)
+    matches = matches_of(shards, learned, between(progress, 0.4, 0.52))
+    siblings = shards.fold(_listed_together, _merged_siblings, between(progress, 0.52, 0.6))
+    usages = shards.fold(lambda mentions: _best_usages(_usages(mentions)), _best_usages, between(progress, 0.6, 0.7))
     counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
     contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
-    for start in range(0, len(analyses), SHARDS_AT_ONCE):
-        contexts += sum(shards.each(lambda m: count_contexts(m, counted), part=slice(start, start + SHARDS_AT_ONCE)))
-        progress(0.7 + 0.2 * start / len(analyses))
+    for start in range(0, len(shards.sample), CONTEXT_SHARDS_AT_ONCE):
+        part = shards.sample[start : start + CONTEXT_SHARDS_AT_ONCE]
+        contexts += sum(shards.each(lambda mentions: count_contexts(mentions, counted), part=part))
+        progress(0.7 + 0.2 * start / len(shards.sample))
     terms = _settle_capitals(terms, matches, vocabulary.is_name)
-    return Evidence(terms, spellings, matches, siblings, _best_usages(usages), corpus_vectors(contexts))
+    return Evidence(terms, spellings, matches, siblings, usages, corpus_vectors(contexts))
+
+
+def matches_of(shards: Shards, learned: pl.DataFrame, progress: Progress) -> pl.DataFrame:
+    def thinned(matches: pl.DataFrame) -> pl.DataFrame:
+        """What goes first is a pair's tenth sighting, or its third in a learned pattern."""
+        doubt = 1 + 2 * pl.col("fixed").is_null() + 2 * ~pl.col("word_whole")
+        return _at_most(matches, pl.int_range(1, pl.len() + 1).over("word", "other") * doubt)
+
+    return shards.fold(lambda mentions: find_matches(mentions, learned), thinned, progress)
+
+
+def _merged_siblings(siblings: pl.DataFrame) -> pl.DataFrame:
+    siblings = siblings.with_columns(pl.col("weight").sum().over("word", "other").round(4))
+    return _at_most(siblings.unique(["word", "other"], keep="first", maintain_order=True), -pl.col("weight"))
+
+
+def _at_most(table: pl.DataFrame, flaw: pl.Expr) -> pl.DataFrame:
+    return table if len(table) <= MAX_ROWS else table.filter(flaw.rank("ordinal") <= MAX_ROWS)
 
 
 def learn_patterns(
@@ -102,7 +137,9 @@ def learn_patterns(
     # Threads share these two, so they are made ready first.
     vocabulary.hypernyms.sort_indices()
     vocabulary.synonyms.sort_indices()
-    return promising_patterns(shards.each(lambda mentions: tally_patterns(mentions, vocabulary), progress), least_pairs)
+    return promising_patterns(
+        shards.each(lambda mentions: tally_patterns(mentions, vocabulary), progress, shards.sample), least_pairs
+    )
 
 
 def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:

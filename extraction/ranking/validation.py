@@ -12,8 +12,7 @@ import polars as pl
 
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix, row_numbers, strongest
 from extraction.errors import InputError
-from extraction.evidence.gathering import Shards, learn_patterns
-from extraction.evidence.matching import find_matches
+from extraction.evidence.gathering import Shards, learn_patterns, matches_of
 from extraction.evidence.methods import SEARCHING
 from extraction.evidence.options import TEST_FOLDS
 from extraction.evidence.votes import Material, Role, Votes
@@ -119,8 +118,7 @@ def _blinded(material: Material, shards: Shards, hidden: set[str], progress: Pro
     if "learned" in material.methods:
         vocabulary = Vocabulary(evidence.terms, Taxonomy(material.index, material.additions, hidden))
         learned = learn_patterns(shards, vocabulary, material.options.least_pairs, between(progress, 0, 0.5))
-        matches = shards.each(lambda mentions: find_matches(mentions, learned), between(progress, 0.5, 1))
-        evidence = replace(evidence, matches=pl.concat(matches))
+        evidence = replace(evidence, matches=matches_of(shards, learned, between(progress, 0.5, 1)))
     return replace(
         material,
         evidence=evidence,
