@@ -32,6 +32,8 @@ from extraction.wordnet.vocabulary import Vocabulary
 
 WEB_WORDS = 1500
 THRESHOLD = 0.5
+# The paper lists patterns that place more than 46 words of a corpus many times as large.
+LEAST_HYPONYMS = 10
 Row = dict[str, Any]
 
 
@@ -74,7 +76,11 @@ def table_1(context: Context) -> pl.DataFrame:
             distance=pl.col("steps").filter("right").mean(),
         )
     )
-    found = found.filter(pl.col("recall") > 0.001).sort("precision", descending=True).head(10)
+    found = (
+        found.filter(pl.col("recall") * context.wanted.sum() > LEAST_HYPONYMS)
+        .sort("precision", descending=True)
+        .head(10)
+    )
     return found.select(table.feature_texts.gather(found["feature"]), pl.exclude("feature"))
 
 

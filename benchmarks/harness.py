@@ -59,7 +59,7 @@ def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str
 def show_table(title: str, table: "pl.DataFrame") -> None:
     print(f"\n{title}\n\n| {' | '.join(table.columns)} |\n|{' --- |' * table.width}")
     for row in table.iter_rows():
-        print(f"| {' | '.join(f'{cell:.3f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
+        print(f"| {' | '.join(f'{cell:.3g}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
 
 
 class Cost(NamedTuple):
