@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 from extraction.arrays import Floats, Ints
 from extraction.progress import Progress, quietly
@@ -27,6 +28,8 @@ class Network:
     biases: list[Floats]
 
     @classmethod
+    # Threads gain nothing on batches this small, and spin when the cores are shared.
+    @threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
     def fit(
         cls, features: Floats, labels: Ints, importance: Floats, layers: tuple[int, ...], progress: Progress = quietly
     ) -> Self:

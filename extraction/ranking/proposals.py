@@ -27,7 +27,9 @@ def propose(
     """Each word's best proposals, and those `decided`. A word that was `asked` about gets some, however weak."""
     vocabulary = targets.vocabulary
     word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-    is_name, is_link = vocabulary.is_name[word], vocabulary.established[word]
+    is_link = vocabulary.established[word]
+    # The wordnet knows better than the capital letter does that "Diplodocus" is a class.
+    is_name = vocabulary.is_name[word] & (~is_link | (targets.senses[word] @ targets.instance > 0))
     is_class = ~targets.instance[target]
     kept = pairs.select(
         "word", "target", "descendants", "target frequency", "prior", "^.* (at|child share|like members)$"

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,7 @@ class Encoder:
             self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
         except Exception as error:  # neither library has a base class for its errors
             raise InputError(f"The encoder in {folder} can't be loaded. It needs {WEIGHTS} and {TOKENIZER}.") from error
-        self._checksum = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
+        self.checksum = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
 
     def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
         """A unit vector for each text."""
@@ -64,7 +65,7 @@ class Encoder:
         """Like `encode`, but the result is kept for whoever asks for the same texts again."""
         if cache is None:
             return self.encode(texts, progress)
-        fingerprint = hashlib.sha256("\n".join([self._checksum, str(MAX_TOKENS), *texts]).encode()).hexdigest()
+        fingerprint = hashlib.sha256("\n".join([self.checksum, str(MAX_TOKENS), *texts]).encode()).hexdigest()
         path = cache / f"{fingerprint}.npy"
         if not path.exists():
             vectors = self.encode(texts, progress)
@@ -73,10 +74,13 @@ class Encoder:
         return np.asarray(np.load(path))
 
 
+_encoder_in = lru_cache(maxsize=1)(Encoder)
+
+
 def load_encoder() -> Encoder:
     """The encoder in the folder that GENUS_ENCODER names, or else the default, which is downloaded once."""
     if folder := os.environ.get("GENUS_ENCODER"):
-        return Encoder(Path(folder))
+        return _encoder_in(Path(folder))
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
@@ -85,4 +89,4 @@ def load_encoder() -> Encoder:
         raise InputError(
             f"The encoder {MODEL} could not be downloaded. Set GENUS_ENCODER to a folder that holds it."
         ) from error
-    return Encoder(Path(paths[1]).parent)
+    return _encoder_in(Path(paths[1]).parent)

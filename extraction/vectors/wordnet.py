@@ -1,5 +1,6 @@
 """The encoder's vectors for a base wordnet. They are computed once, and shared by every project on that wordnet."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,11 @@ import numpy as np
 import polars as pl
 
 from extraction.arrays import Floats, unit
+from extraction.files import replacing
 from extraction.progress import Progress, between, quietly
 from extraction.vectors.encoder import Encoder
 from extraction.wordnet.index import WordnetIndex
+from extraction.wordnet.taxonomy import base_tables
 
 # The wordnet's own main axes keep nearly all that matters, and make every later step twice as fast.
 DIMENSIONS = 160
@@ -20,8 +23,8 @@ LEAST_TEXTS_FOR_AXES = 5000
 @dataclass(frozen=True)
 class WordnetVectors:
     encoder: Encoder
-    axes: Floats
     keys: pl.Series
+    axes: Floats
     #: A row for each of `keys`.
     words: Floats
     #: A row for each synset in the order of their ids, of zeros if it has no gloss.
@@ -34,8 +37,23 @@ class WordnetVectors:
 def encode_wordnet(
     index: WordnetIndex, encoder: Encoder, cache: Path | None, progress: Progress = quietly
 ) -> WordnetVectors:
-    keys = [key for (key,) in index.rows("SELECT DISTINCT key FROM sense ORDER BY key")]
-    glosses = [gloss for (gloss,) in index.rows("SELECT gloss FROM synset ORDER BY id")]
+    synsets, senses, _ = base_tables(index)
+    keys, glosses = senses["key"].unique(maintain_order=True), synsets["gloss"]
+    texts = "\n".join([encoder.checksum, str(DIMENSIONS), keys.str.join("\n").item(), glosses.str.join("\n").item()])
+    path = cache and cache / f"{hashlib.sha256(texts.encode()).hexdigest()}.npz"
+    if path and path.exists():
+        with np.load(path) as saved:
+            return WordnetVectors(encoder, keys, *saved.values())
+    arrays = _reduced(keys.to_list(), glosses.to_list(), encoder, cache, progress)
+    if path:
+        with replacing(path) as scratch:
+            np.savez(scratch, *arrays)
+    return WordnetVectors(encoder, keys, *arrays)
+
+
+def _reduced(
+    keys: list[str], glosses: list[str], encoder: Encoder, cache: Path | None, progress: Progress
+) -> tuple[Floats, Floats, Floats]:
     # Apart, because wordnets that borrow from one lender share its glosses.
     for_words = encoder.encode_once(keys, cache, between(progress, 0, 0.3))
     for_glosses = encoder.encode_once(glosses, cache, between(progress, 0.3, 1))
@@ -44,9 +62,7 @@ def encode_wordnet(
     if len(keys) >= LEAST_TEXTS_FOR_AXES:
         sample = np.vstack([for_words[::4], for_glosses[::4]], dtype=np.float32)
         axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))[1][:, -DIMENSIONS:]
-    return WordnetVectors(
-        encoder, axes, pl.Series(keys, dtype=pl.String), _project(for_words, axes), _project(for_glosses, axes)
-    )
+    return axes, _project(for_words, axes), _project(for_glosses, axes)
 
 
 def _project(vectors: Floats, axes: Floats) -> Floats:

@@ -51,6 +51,7 @@ class Flaw(NamedTuple):
 
 class WordnetIndex:
     def __init__(self, path: Path) -> None:
+        self.path = path
         self._database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
     def __del__(self) -> None:

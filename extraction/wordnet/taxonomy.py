@@ -1,7 +1,8 @@
 """A wordnet and its accepted additions as sparse matrices, for ranking."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,8 @@ from scipy import sparse
 from extraction.arrays import Floats, Ints, Matrix, matrix
 from extraction.wordnet.additions import MINTED, Addition, Relation
 from extraction.wordnet.index import WordnetIndex, word_key
+
+Row = tuple[str | int, ...]
 
 
 class Taxonomy:
@@ -22,9 +25,7 @@ class Taxonomy:
     def __init__(self, index: WordnetIndex, additions: Sequence[Addition] = (), hidden: Collection[str] = ()) -> None:
         """The words whose keys are `hidden` are left out, for cross-validation."""
         self.index = index
-        synsets = index.rows("SELECT id, words, gloss, instance, words_from != '' FROM synset ORDER BY id")
-        senses = index.rows("SELECT key, lemma, synset, 1 FROM sense ORDER BY key, rank")
-        links = index.rows("SELECT child, parent FROM link")
+        synsets, senses, links = list[Row](), list[Row](), list[Row]()
         for added in additions:
             ends = [(added.word, added.word_synset, added.relation == Relation.INSTANCE)]
             if added.target_synset.startswith(MINTED):
@@ -35,22 +36,20 @@ class Taxonomy:
                     synsets.append((synset, lemma, "", instance, False))
             if added.relation != Relation.SYNONYM:
                 links.append((added.word_synset, added.target_synset))
-        text, flag = pl.String, pl.Int8
-        self.synsets = (
-            pl.DataFrame(
-                synsets, {"id": text, "lemma": text, "gloss": text, "instance": flag, "borrowed": flag}, orient="row"
-            )
-            .unique("id", keep="first", maintain_order=True)
-            .with_columns(pl.col("lemma").str.replace("\t.*", ""), pl.col("instance", "borrowed").cast(pl.Boolean))
+        base = base_tables(index)
+        all_synsets, all_senses, edges = (
+            pl.concat([table, pl.DataFrame(rows, table.schema, orient="row")])
+            for table, rows in zip(base, (synsets, senses, links), strict=True)
+        )
+        self.synsets = all_synsets.unique("id", keep="first", maintain_order=True).with_columns(
+            pl.col("lemma").str.replace("\t.*", ""), pl.col("instance", "borrowed").cast(pl.Boolean)
         )
         self.senses = (
-            pl.DataFrame(senses, {"key": text, "lemma": text, "synset": text, "base": flag}, orient="row")
-            .unique(["key", "synset"], keep="first", maintain_order=True)
+            all_senses.unique(["key", "synset"], keep="first", maintain_order=True)
             .with_columns(self.number(pl.col("synset")), rank=pl.int_range(1, pl.len() + 1).over("key"))
             .drop_nulls()
         )
-        edges = pl.DataFrame(links, {"child": text, "parent": text}, orient="row").unique()
-        edges = edges.select(self.number(pl.col("child")), self.number(pl.col("parent"))).drop_nulls()
+        edges = edges.unique().select(self.number(pl.col("child")), self.number(pl.col("parent"))).drop_nulls()
         if hidden:
             edges = self._hide(hidden, edges)
         #: A row for each synset, with a 1 at each of its parents.
@@ -104,3 +103,23 @@ class Taxonomy:
     def specificity(self) -> Floats:
         """From 0 for a synset above all others to 1 for a leaf."""
         return (1 - np.log1p(self.descendants) / np.log(len(self) + 2)).astype(np.float32)
+
+
+def base_tables(index: WordnetIndex) -> list[pl.DataFrame]:
+    """The index's synsets, senses and links. Every stage of a run needs them, and so does each retraining."""
+    return _read(index.path, index.path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, modified: int) -> list[pl.DataFrame]:
+    index, text, flag = WordnetIndex(path), pl.String, pl.Int8
+    queries = {
+        "SELECT id, words, gloss, instance, words_from != '' FROM synset ORDER BY id": pl.Schema(
+            {"id": text, "lemma": text, "gloss": text, "instance": flag, "borrowed": flag}
+        ),
+        "SELECT key, lemma, synset, 1 FROM sense ORDER BY key, rank": pl.Schema(
+            {"key": text, "lemma": text, "synset": text, "base": flag}
+        ),
+        "SELECT child, parent FROM link": pl.Schema({"child": text, "parent": text}),
+    }
+    return [pl.DataFrame(index.rows(query), schema, orient="row") for query, schema in queries.items()]

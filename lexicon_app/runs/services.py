@@ -85,7 +85,7 @@ def start_suggesting(*, project: Project, words: Sequence[str], in_background: b
 
 def retrain_if_due(*, project: Project) -> None:
     """Retrain once a batch of decisions has been made or undone since the last run was asked for."""
-    if last := project.runs.filter(kind__in=RANKING).last():
+    if (last := project.runs.filter(kind__in=RANKING).last()) and last.state != State.WAITING:
         made = project.decisions.filter(recorded_at__gt=last.created_at).exclude(verdict="skip").count()
         undone = Undo.objects.filter(project=project, recorded_at__gt=last.created_at).count()
         if made + undone >= DECISIONS_PER_RETRAINING and Ranking.objects.current(project):
