@@ -46,7 +46,7 @@ def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str
     """Make a project on the complete wordnet, unless the home has it, and extract."""
     from lexicon_app.runs.models import Run
 
-    slug = slugify(f"{options.language}-{corpus.stem}")[:50]
+    slug = slugify(f"{options.language}-{corpus.name.partition('.')[0]}")[:50]
     genus(home, "migrate")
     if not Run.objects.filter(project__slug=slug).exists():
         wordnets = [f"--wordnet={path}" for path in (options.wordnet, *options.lender)]

@@ -28,7 +28,7 @@ def search(material: Material, source: Source, progress: Progress = quietly) -> 
     """Returns the findings and any notices."""
     options, notices = material.options, []
     vocabulary = Vocabulary(material.evidence.terms, Taxonomy(material.index, material.additions))
-    nouns = Nouns(vocabulary, material.language)
+    nouns = Nouns(vocabulary, material.language, complete=bool(material.language.pipeline) and not options.source)
     found: list[Finding] = []
     try:
         if "bootstrap" in material.methods:
@@ -48,9 +48,10 @@ def search(material: Material, source: Source, progress: Progress = quietly) -> 
 
 
 def _seeds(material: Material, vocabulary: Vocabulary) -> Sequence[Sequence[str]]:
-    """The latest accepted pairs, and if those are few, the wordnet's pairs that the corpus states most often."""
+    """The latest accepted pairs, and if those are few, the wordnet's pairs that fixed patterns state most often."""
     accepted = [(each.word, each.target) for each in reversed(material.additions) if each.relation == Relation.HYPERNYM]
-    stated = material.evidence.matches.filter("word_whole").group_by("word", "other").len()
+    matches = material.evidence.matches.filter("word_whole", pl.col("fixed").is_not_null())
+    stated = matches.filter(~vocabulary.is_name[matches["word"].to_numpy()]).group_by("word", "other").len()
     stated = stated.filter(vocabulary.are_hypernyms(stated)).sort("len", "word", "other", descending=True)
     lemmas = vocabulary.words["lemma"]
     known = [

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Floats, Ints, Matrix, cells, row_maxima, row_numbers, shares, strongest, sums
+from extraction.arrays import Floats, Ints, Matrix, cells, matrix, row_maxima, row_numbers, shares, strongest
 from extraction.evidence.votes import Role, Votes
 from extraction.ranking.likeness import Likeness
 from extraction.ranking.targets import Targets
@@ -30,10 +30,16 @@ def describe_pairs(
     chosen = chosen + 1e-6 * decided[words]
     row, target = row_numbers(chosen), chosen.indices
     ancestry = targets.lineage[target]
-    pair, ancestor = row_numbers(ancestry), ancestry.indices
+    # A word's targets share most of their ancestors, so each (word, ancestor) is looked up once.
+    places, place = np.unique(
+        row[row_numbers(ancestry)].astype(np.int64) * targets.size + ancestry.indices, return_inverse=True
+    )
+    by_pair = matrix(row_numbers(ancestry), place, targets.specificity[ancestry.indices], (len(row), len(places)))
+    ancestor_of, ancestor = (each.astype(np.int32) for each in np.divmod(places, max(1, targets.size)))
 
-    def summed_over_ancestors(source: Matrix, weights: Floats | float) -> Floats:
-        return sums(pair, cells(source, row[pair], ancestor) * weights, len(row))
+    def summed_over_ancestors(source: Matrix) -> Floats:
+        """Each ancestor counts by how specific it is."""
+        return by_pair @ cells(source, ancestor_of, ancestor)
 
     columns = {"nomination": chosen.data, **_target_features(words, row, target, targets)}
     doubt, unstudied_doubt = np.ones(len(row)), np.ones(len(row))
@@ -46,13 +52,11 @@ def describe_pairs(
             own["child share"] = child / (total + 1e-6)
             own["grandchild share"] = cells(grandparents, row, target) / (total + 1e-6)
             own["under share"] = cells(under, row, target)
-            own["agreement"] = summed_over_ancestors(under, targets.specificity[ancestor])
+            own["agreement"] = summed_over_ancestors(under)
             # Where all of a word's neighbours have one parent, and there are several, it is likely the word's too.
             strength = child / (total + 0.5)
         else:
-            own["above"] = (
-                summed_over_ancestors(direct, targets.specificity[ancestor]) - at * targets.specificity[target]
-            )
+            own["above"] = summed_over_ancestors(direct) - at * targets.specificity[target]
             strength = at
         if vote.role is not Role.SYNONYM and not vote.for_synsets:
             own["any sense"] = cells(vote.weights[words] @ targets.senses, row, target)

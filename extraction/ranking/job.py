@@ -1,6 +1,7 @@
 """The methods' votes for a set of words, and the steps that turn them into candidates."""
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
@@ -72,13 +73,17 @@ class Job:
         self.context = Context(
             self.material, self.vocabulary, wanted, wanted | listed, self.verdicts.wrong, self.memo, quietly, []
         )
-        self.by_method: dict[str, list[Votes]] = {}
         methods = choose_methods(self.material.methods, self.material.language)
-        for place, name in enumerate(methods):
-            # The encoder takes longer than all the others together.
-            start, end = (0.4, 1.0) if name == "encoder" else (0.4 * place / len(methods),) * 2
-            progress(start)
-            self.by_method[name] = METHODS[name].load()(replace(self.context, progress=between(progress, start, end)))
+        # The encoder takes longer than all the others together, so they work beside it.
+        with ThreadPoolExecutor(1) as beside:
+            others = {name: beside.submit(METHODS[name].load(), self.context) for name in methods if name != "encoder"}
+            found = {
+                name: METHODS[name].load()(replace(self.context, progress=progress))
+                for name in methods
+                if name not in others
+            }
+        self.by_method = {name: found[name] if name in found else others[name].result() for name in methods}
+        progress(1)
         # One method may repeat another's votes, to show its evidence. The first to give them has the say.
         distinct: dict[str, Votes] = {}
         for vote in chain.from_iterable(self.by_method.values()):

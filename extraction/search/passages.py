@@ -63,8 +63,9 @@ class Passage:
 class Nouns:
     """The nouns of the wordnet and the corpus, in both numbers."""
 
-    def __init__(self, vocabulary: Vocabulary, language: Language) -> None:
-        self.language = language
+    def __init__(self, vocabulary: Vocabulary, language: Language, *, complete: bool = False) -> None:
+        """They are `complete` if a tagger has read the very text that is searched."""
+        self.language, self._complete = language, complete
         words = vocabulary.words
         self._lemmas: dict[str, str] = dict(words.select("key", "lemma").iter_rows())
         self._known = dict.fromkeys(words["key"].filter(vocabulary.known), 1.0)
@@ -74,6 +75,13 @@ class Nouns:
     def forms(self, lemma: str) -> list[str]:
         key = word_key(lemma)
         return list(dict.fromkeys([key, self.plurals.of(key)]))
+
+    def may_be_term(self, tokens: Sequence[str]) -> bool:
+        language = self.language
+        if not {*language.conjunctions, *language.function_words}.isdisjoint(tokens):
+            return False
+        head = tokens[0 if language.head == "first" else -1]
+        return not self._complete or bool(self.lemma(" ".join(tokens)) or self.lemma(head))
 
     def lemma(self, form: str, *, known: bool = False) -> str | None:
         """The lemma of a noun of the corpus or the wordnet. With `known`, only of the wordnet, if there is one."""

@@ -8,7 +8,8 @@ from extraction.progress import in_parallel
 
 CELL_ITEMS = 256
 PROBES = 14
-ROUNDS = 4
+# The cells are fitted in this many rounds, on every so many items.
+ROUNDS, SAMPLE_STRIDE = 3, 4
 BLOCK_QUERIES = 8000
 # Up to this many comparisons, looking at every item is quick enough.
 EXACT_COMPARISONS = 50_000_000
@@ -47,8 +48,10 @@ def _top(values: Floats, count: int) -> tuple[Ints, Floats]:
 
 def _cells(items: Floats) -> tuple[Floats, Ints]:
     """Spherical k-means: the cells' centres, and each item's cell."""
-    centres = items[::CELL_ITEMS]
+    centres, sample = items[::CELL_ITEMS], np.ascontiguousarray(items[::SAMPLE_STRIDE])
     for _ in range(ROUNDS):
-        cell = np.concatenate([(block @ centres.T).argmax(axis=1) for block in np.array_split(items, 16)])
-        centres = unit(matrix(cell, np.arange(len(items)), 1, (len(centres), len(items))) @ items)
-    return centres, cell
+        cell = (sample @ centres.T).argmax(axis=1)
+        centres = unit(matrix(cell, np.arange(len(sample)), 1, (len(centres), len(sample))) @ sample)
+    return centres, np.concatenate(
+        in_parallel(lambda block: (block @ centres.T).argmax(axis=1), np.array_split(items, 16))
+    )

@@ -35,6 +35,11 @@ class Vocabulary:
         numbered = self.words.select("key", written="lemma").with_row_index("word")
         #: A row for each sense: word, synset, rank, lemma (as the wordnet spells it), written (as the corpus does).
         self.sense_table = taxonomy.senses.join(numbered, on="key", maintain_order="left")
+        self._in_use = (
+            self.words.select((pl.col("count") > 0) | pl.col("key").is_in(asked["key"].implode()))
+            .to_series()
+            .to_numpy()
+        )
         self.shape = (len(self.words), len(taxonomy))
         #: A row for each word, with a 1 at each of its synsets.
         self.senses = matrix(self.sense_table["word"], self.sense_table["synset"], 1, self.shape)
@@ -60,7 +65,7 @@ class Vocabulary:
 
     @cached_property
     def hypernyms(self) -> Matrix:
-        """A row for each word, with a 1 at every word of an ancestor, the top of the wordnet aside."""
+        """For each corpus or extra word, a 1 at every word of an ancestor, the top of the wordnet aside."""
         return self._words_above(self.senses)
 
     @cached_property
@@ -82,7 +87,9 @@ class Vocabulary:
         return cells(self.hypernyms, pairs["word"].to_numpy(), pairs["other"].to_numpy()) > 0
 
     def _words_above(self, senses: Matrix) -> Matrix:
-        ancestors = (senses @ self.taxonomy.parents @ self.taxonomy.lineage).sign()
+        ancestors = (
+            senses.multiply(self._in_use[:, None]).tocsr() @ self.taxonomy.parents @ self.taxonomy.lineage
+        ).sign()
         telling = self.taxonomy.descendants <= max(TOP_DESCENDANTS, TOP_SHARE * len(self.taxonomy))
         return (ancestors.multiply(telling).tocsr() @ senses.T.tocsr()).sign()
 

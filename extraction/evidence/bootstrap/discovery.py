@@ -12,8 +12,7 @@ Words: TypeAlias = tuple[str, ...]
 HYPONYM, HYPERNYM = "HYPONYM", "HYPERNYM"
 SNIPPETS_PER_SEED = 500
 MAX_CENTRE, MAX_FRONTIER = 6, 3
-# A sequence is frequent if this share of the segments has it, and at least two.
-FREQUENT_SHARE = 0.01
+LEAST_SEGMENTS, THRESHOLD_STEP = 2, 1.5
 MAX_PATTERNS = 60
 
 
@@ -54,6 +53,13 @@ def has_frontier(run: Words) -> bool:
 
 
 def discover(groups: Sequence[Sequence[Words]]) -> list[Words]:
-    """The patterns, commonest first."""
-    found = maximal_frequent_sequences(groups, max(2, round(FREQUENT_SHARE * sum(map(len, groups)))))
-    return sorted(filter(has_frontier, found), key=lambda run: (-found[run], run))[:MAX_PATTERNS]
+    """The patterns, commonest first.
+
+    A low threshold gives only long, narrow patterns, which a corpus seldom matches. So it is raised step by step too.
+    """
+    found: dict[Words, int] = {}
+    least = LEAST_SEGMENTS
+    while sequences := {run: n for run, n in maximal_frequent_sequences(groups, least).items() if has_frontier(run)}:
+        found |= sequences
+        least = max(least + 1, round(least * THRESHOLD_STEP))
+    return sorted(found, key=lambda run: (-found[run], run))[:MAX_PATTERNS]

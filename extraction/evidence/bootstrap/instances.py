@@ -24,7 +24,7 @@ def instances(pattern: Words, concept: str, source: Source, nouns: Nouns) -> Ite
             for span in slots(passage, left, right):
                 start = span.start - len(left) + place if place < slot else span.end + place - slot - 1
                 word = _lemma(passage, span, nouns)
-                if word_key(word) != word_key(concept):
+                if word_key(word) != word_key(concept) and nouns.may_be_term(passage.tokens[span.start : span.end]):
                     pieces = passage.pieces(span, Span(start, start + len(own)))
                     yield Finding(VOTE, " ".join(pattern), word, concept, passage.snippet.source, pieces)
 
