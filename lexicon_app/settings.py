@@ -3,8 +3,10 @@
 import os
 import secrets
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -28,6 +30,19 @@ SECRET_KEY = os.environ.get("GENUS_SECRET_KEY") or _secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
+#: The address that editors use, if it is not this machine's loopback.
+GENUS_URL = os.environ.get("GENUS_URL", "").rstrip("/")
+if GENUS_URL:
+    _url = urlsplit(GENUS_URL)
+    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
+        raise ImproperlyConfigured(f"GENUS_URL is '{GENUS_URL}'. Give one with no path: https://genus.example.org")
+    ALLOWED_HOSTS.append(_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [GENUS_URL]
+BEHIND_TLS = GENUS_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+
 INSTALLED_APPS = [
     "lexicon_app",
     "lexicon_app.accounts",
@@ -49,7 +64,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "lexicon_app.operations.middleware.ContentSecurityPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "lexicon_app.operations.middleware.RequestLog",
+    "lexicon_app.operations.middleware.Outages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -98,7 +116,10 @@ if EMBEDDED_DATABASE:
         )
     }
 else:
+    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must be like postgres://USER:PASSWORD@HOST/NAME, or unset for SQLite.")
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LOGIN_URL = "login"
@@ -115,18 +136,34 @@ AUTH_PASSWORD_VALIDATORS = [
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{GENUS_HOME / 'broker.sqlite3'}"
+EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
+BROKER_FILE = GENUS_HOME / "broker.sqlite3"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{BROKER_FILE}"
+# A page never waits for a broker that is down. Workers do, for as long as it takes.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {} if EMBEDDED_BROKER else {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 
+LOG_LEVEL = os.environ.get("GENUS_LOG_LEVEL", "").upper()
+if LOG_LEVEL not in ("", "DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured(f"GENUS_LOG_LEVEL is '{LOG_LEVEL}'. Choose debug, info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}[{process}]: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "lexicon_app": {"level": LOG_LEVEL or "WARNING"},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+from lexicon_app.operations.health import health
+
 IN_PROJECT = [
     "teams",
     "corpora",
@@ -14,6 +16,7 @@ IN_PROJECT = [
 ]
 
 urlpatterns = [
+    path("health/", health),
     path("", include("lexicon_app.accounts.urls")),
     path("", include("lexicon_app.projects.urls")),
     path("", include("lexicon_app.sources.urls")),

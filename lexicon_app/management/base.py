@@ -2,16 +2,20 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
 from extraction.errors import InputError
+from extraction.progress import Progress
+from lexicon_app.operations import disk
 from lexicon_app.projects.models import Project
 from lexicon_app.review.models import Ranking
 from lexicon_app.runs.models import Run, State
@@ -32,14 +36,19 @@ class GenusCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            _migrate()
+            self.prepare_database()
             return super().execute(*args, **options)
         except InputError as error:
             raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(disk.FULL if disk.is_cause_of(error) else _database_failure(error)) from error
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
         except KeyboardInterrupt as error:
             raise CommandError("Stopped.", returncode=130) from error
+
+    def prepare_database(self) -> None:
+        migrate(allowed=settings.EMBEDDED_DATABASE)
 
     def project(self, slug: str) -> Project:
         if project := Project.objects.filter(slug=slug).first():
@@ -52,7 +61,8 @@ class GenusCommand(BaseCommand):
         from lexicon_app.runs.services import cancel_run
         from lexicon_app.runs.status import status_of
 
-        worker = threading.Thread(target=_work_until_ended, args=[run.pk])
+        failures: list[Exception] = []
+        worker = threading.Thread(target=_work_until_ended, args=[run.pk, failures])
         with beating(), tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {n}% {postfix}") as bar:
             worker.start()
             try:
@@ -65,6 +75,8 @@ class GenusCommand(BaseCommand):
             except KeyboardInterrupt:
                 cancel_run(run=run)
                 raise
+        if failures:
+            raise failures[0]
         run.refresh_from_db()
         ranking = Ranking.objects.current(run.project)
         if run.state != State.DONE:
@@ -75,7 +87,17 @@ class GenusCommand(BaseCommand):
         return "Waiting: " + ", ".join(f"{count:,} {shelf.label.lower()}" for shelf, count in queues) + "."
 
 
-def _work_until_ended(run_id: int) -> None:
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    with tqdm(total=100, desc=label, disable=None, leave=False, bar_format="{desc} {bar} {n}%") as bar:
+
+        def show(share: float) -> None:
+            bar.update(round(100 * share) - bar.n)
+
+        yield show
+
+
+def _work_until_ended(run_id: int, failures: list[Exception]) -> None:
     """A server's workers may hold some of the steps, or an earlier run of the project may have to end first."""
     from lexicon_app.runs.engine import work_on
 
@@ -86,14 +108,21 @@ def _work_until_ended(run_id: int) -> None:
                 or run_id
             )
             time.sleep(POLL_SECONDS)
+    except Exception as error:
+        failures.append(error)
     finally:
         connection.close()
 
 
-def _migrate() -> None:
+def _database_failure(error: OperationalError) -> str:
+    place = connection.settings_dict["NAME"] if settings.EMBEDDED_DATABASE else "that DATABASE_URL names"
+    return f"The database {place} failed: {' '.join(str(error).split())}"
+
+
+def migrate(*, allowed: bool) -> None:
     with FileLock(settings.GENUS_HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if not settings.EMBEDDED_DATABASE:
+            if not allowed:
                 raise InputError("The database needs migrating. Run: genus migrate")
             call_command("migrate", verbosity=0)

@@ -2,17 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import DatabaseError, connection
-from django.db.models import Exists, OuterRef
+from django.db import Error, connection
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from lexicon_app.runs.engine import release, worker_name
+from lexicon_app.runs.engine import free_dropped_steps, free_steps, release, worker_name
 from lexicon_app.runs.models import ACTIVE, Run, Step, Worker
-from lexicon_app.runs.tasks import send
+from lexicon_app.runs.tasks import broker_answers, send
 
 logger = logging.getLogger(__name__)
 BEAT_SECONDS = 2
@@ -20,26 +20,33 @@ STALLED = timedelta(seconds=10)
 
 
 @contextmanager
-def beating(queues: Sequence[str] = (), each_beat: Callable[[], None] = lambda: None) -> Iterator[None]:
+def beating(queues: Sequence[str] = ()) -> Iterator[None]:
     """For the length of the block, this process counts as alive and the steps that it holds as taken."""
     stop = threading.Event()
 
-    def beat() -> None:
-        Worker(worker_name(), " ".join(queues), timezone.now()).save()
+    def beat() -> Sequence[str]:
+        # A worker that can't hear the broker offers nothing, so that pages say why a run stands still.
+        offered = queues if queues and broker_answers() else ()
+        Worker(worker_name(), " ".join(offered), timezone.now()).save()
+        return offered
 
     def keep_beating() -> None:
+        failing = False
         while not stop.wait(BEAT_SECONDS):
             try:
-                each_beat()
-                beat()
-                sweep(queues)
-            except DatabaseError as error:
-                logger.warning("The heartbeat could not be saved: %s", error)
+                offered = beat()
+                free_dropped_steps()
+                sweep(offered)
+                failing = False
+            except Error as error:
+                if not failing:
+                    logger.warning("The database failed (%s). This worker carries on when it is back.", error)
+                failing = True
                 connection.close()
         connection.close()
 
     # After a restart, a container's process may get the name of the one that died.
-    Step.objects.filter(worker=worker_name(), done=False).update(worker="")
+    release(died=True)
     beat()
     thread = threading.Thread(target=keep_beating, daemon=True)
     thread.start()
@@ -52,9 +59,16 @@ def beating(queues: Sequence[str] = (), each_beat: Callable[[], None] = lambda: 
 
 
 def sweep(queues: Sequence[str]) -> None:
-    held = Step.objects.filter(done=False, run__state__in=ACTIVE, worker__in=Worker.objects.alive().values("name"))
-    runs = Run.objects.filter(kind__in=queues, state__in=ACTIVE, stirred_at__lt=timezone.now() - STALLED)
+    """If this worker is idle, ask for the runs that no one is moving, and those that have steps to spare."""
+    alive = Worker.objects.alive()
+    held = Step.objects.filter(done=False, run__state__in=ACTIVE, worker__in=alive.values("name"))
+    if not queues or held.filter(worker=worker_name()).exists():
+        return
     # A run that waits behind another of its project is sent when that one ends.
-    if not held.filter(worker=worker_name()).exists():
-        for run in runs.exclude(Exists(held.filter(run__project=OuterRef("project"), run__kind=OuterRef("kind")))):
-            send(run)
+    attended = Exists(held.filter(run__project=OuterRef("project"), run__kind=OuterRef("kind")))
+    stalled = Q(stirred_at__lt=timezone.now() - STALLED) & ~attended
+    # A command that does its own run already uses every core of its machine.
+    by_command = Exists(held.filter(run=OuterRef("pk"), worker__in=alive.filter(queues="").values("name")))
+    short_handed = Exists(free_steps().filter(run=OuterRef("pk"))) & ~by_command
+    for run in Run.objects.filter(stalled | short_handed, kind__in=queues, state__in=ACTIVE):
+        send(run)

@@ -8,9 +8,10 @@ from django.conf import settings
 from django.db import close_old_connections, transaction
 from django.utils import timezone
 from filelock import FileLock
+from kombu.exceptions import OperationalError
 
 from lexicon_app.runs.engine import work_on
-from lexicon_app.runs.models import Kind, Run, State, Worker
+from lexicon_app.runs.models import ACTIVE, Kind, Run, State, Worker
 
 logger = logging.getLogger(__name__)
 app = Celery("genus")
@@ -24,8 +25,7 @@ def work(run_id: int) -> None:
         run_id,
         lambda run, steps: send(run, min(steps, Worker.objects.alive().filter(queues__contains=run.kind).count() - 1)),
     )
-    finished = Run.objects.get(pk=run_id)
-    if not finished.active:
+    if finished := Run.objects.filter(pk=run_id).exclude(state__in=ACTIVE).first():
         for waiting in Run.objects.filter(project_id=finished.project_id, kind=finished.kind, state=State.WAITING):
             send(waiting)
 
@@ -39,10 +39,21 @@ def send(run: Run, workers: int = 1) -> None:
 
 def prepare_broker() -> None:
     """The embedded broker makes its tables on first use, which fails if two workers get there together."""
-    if settings.CELERY_BROKER_URL.startswith("sqla+"):
+    if settings.EMBEDDED_BROKER:
         with FileLock(settings.GENUS_HOME / "broker.lock"), app.connection_for_write() as connection:
             for kind in Kind.values:
                 connection.default_channel.queue_declare(kind)
+
+
+def broker_answers() -> bool:
+    if settings.EMBEDDED_BROKER:
+        return True
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except OperationalError:
+        return False
+    return True
 
 
 def _post(run: Run) -> None:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -18,13 +19,13 @@ expect.set_options(timeout=45_000)
 
 
 class Server:
-    def __init__(self, home, settings):
+    def __init__(self, home, flags, settings):
         self.command = [sys.executable, "-m", "lexicon_app"]
         self.environment = {**os.environ, "GENUS_HOME": str(home), **settings}
         if settings:
             self.run("migrate")
         self.process = psutil.Popen(
-            [*self.command, "serve", "--port=0"], env=self.environment, stdout=subprocess.PIPE, text=True
+            [*self.command, "serve", "--port=0", *flags], env=self.environment, stdout=subprocess.PIPE, text=True
         )
         self.link = next(found[0] for line in self.process.stdout if (found := re.search(r"http://\S+", line)))
         self.url = self.link.partition("/welcome")[0]
@@ -44,8 +45,8 @@ class Server:
 @pytest.fixture(scope="session")
 def serving(tmp_path_factory):
     @contextmanager
-    def serving(**settings):
-        server = Server(tmp_path_factory.mktemp("home"), settings)
+    def serving(*flags, **settings):
+        server = Server(tmp_path_factory.mktemp("home"), flags, settings)
         try:
             yield server
         finally:
@@ -59,6 +60,8 @@ def serving(tmp_path_factory):
 def browser():
     installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
+        if not installed and not Path(playwright.chromium.executable_path).exists():
+            pytest.skip("Chromium is not installed")
         yield playwright.chromium.launch(executable_path=installed, args=["--disable-background-networking"])
 
 

@@ -85,11 +85,9 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
 
 
 def test_without_a_worker_the_page_says_so_and_a_new_worker_takes_over(serving, sign_up, tmp_path):
-    with serving() as server:
+    with serving("--no-workers") as server:
         page = sign_up(server)
         page.goto("/projects/demo/")
-        for worker in server.process.children():
-            worker.kill()
         page.get_by_label("Text files").set_input_files(
             written(tmp_path / "more.txt", "Herbs such as borage are mild.")
         )

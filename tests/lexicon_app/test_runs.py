@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from lexicon_app.corpora import analysing
@@ -10,6 +11,7 @@ from lexicon_app.review.models import Candidate, Ranking
 from lexicon_app.runs import engine, heartbeat, services
 from lexicon_app.runs.models import Run, Step, Worker
 from lexicon_app.runs.status import status_of
+from tests.installations import until
 from tests.support import KITCHEN_TEXT, exported, genus, upload, written
 
 
@@ -68,6 +70,48 @@ def test_the_sweep_sends_a_run_whose_message_was_lost(waiting, monkeypatch):
     assert sent == []
     heartbeat.sweep(["extract"])
     assert sent == [waiting]
+
+
+def test_an_idle_worker_joins_a_stage_that_has_steps_to_spare_unless_a_command_is_doing_it(waiting, monkeypatch):
+    sent = []
+    monkeypatch.setattr(heartbeat, "send", sent.append)
+    engine._advance(waiting.pk, lambda run, helpers: None)
+    waiting.steps.update(worker="other")
+    Step.objects.create(run=waiting, stage="read", subject=0)
+    Worker.objects.create(name="other", seen_at=timezone.now())
+    heartbeat.sweep(["extract"])
+    assert sent == []
+    Worker.objects.update(queues="extract")
+    heartbeat.sweep(["extract"])
+    assert sent == [waiting]
+
+
+def test_a_worker_that_was_taken_for_dead_can_not_fail_the_run(waiting, monkeypatch):
+    def overtaken(run, subject, progress):
+        Worker.objects.create(name="other", seen_at=timezone.now())
+        run.steps.update(worker="other", attempts=2)
+        raise FileNotFoundError
+
+    monkeypatch.setattr(analysing, "read", overtaken)
+    assert worked_on(waiting).state == "running"
+    assert waiting.steps.get().worker == "other"
+
+
+def test_a_step_that_the_database_failed_under_is_taken_up_again(waiting, monkeypatch):
+    def refuse(*arguments):
+        raise OperationalError("the server closed the connection")
+
+    def cut_off(run, subject, progress):
+        connection.execute_wrappers.append(refuse)
+        progress(1)
+
+    with heartbeat.beating():
+        with monkeypatch.context() as patch, pytest.raises(OperationalError):
+            patch.setattr(analysing, "read", cut_off)
+            engine.work_on(waiting.pk)
+        until(engine.free_steps().exists)
+        engine.work_on(waiting.pk)
+    assert Run.objects.get().state == "done"
 
 
 def test_a_failure_gives_its_cause_and_a_retry_succeeds(waiting, monkeypatch, tmp_path):

@@ -1,7 +1,5 @@
 import os
-import signal
-import subprocess
-import sys
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -12,15 +10,17 @@ from waitress import create_server
 from extraction.errors import InputError
 from lexicon_app.accounts.services import first_account_token
 from lexicon_app.management.base import GenusCommand
+from lexicon_app.operations.cleaning import keep_clean
+from lexicon_app.operations.supervising import stop_on_signals, workers_for
 from lexicon_app.projects.demo import DEMO_SLUG, create_demo
 from lexicon_app.projects.models import Project
-from lexicon_app.runs.engine import release
 from lexicon_app.runs.models import Kind
 from lexicon_app.runs.services import start_extraction
 
-HOST = "127.0.0.1"
-# Short jobs never wait behind an extraction.
-WORKERS = [[Kind.EXTRACT, Kind.EVALUATE], [Kind.RETRAIN, Kind.SUGGEST, Kind.EXPORT]]
+LOOPBACK = "127.0.0.1"
+THREADS = 8
+# A browser keeps up to six connections open.
+CONNECTIONS = 500
 
 
 class Command(GenusCommand):
@@ -28,45 +28,58 @@ class Command(GenusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: 8000)")
+        parser.add_argument("--host", default=LOOPBACK, help=f"the IP address to listen on (default: {LOOPBACK})")
+        parser.add_argument("--no-workers", action="store_true", help="leave all background work to `genus worker`")
 
-    def handle(self, *, port: int, **options: Any) -> None:
-        from lexicon_app.wsgi import application
-
-        try:
-            server = create_server(
-                application, host=HOST, port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES
-            )
-        except (OSError, ValueError, OverflowError) as error:
-            raise InputError(f"Port {port} can't be used ({error}). Choose another with --port.") from error
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(stop, signal.default_int_handler)
+    def handle(self, *, host: str, port: int, no_workers: bool, **options: Any) -> None:
+        server = _listen(host, port)
+        stop_on_signals()
         token = first_account_token()
-        if token and not Project.objects.filter(slug=DEMO_SLUG).exists():
+        if token:
             self._prepare_demo()
-        # In sessions of their own, the workers don't hear Ctrl-C and start to finish a long task first.
-        command = [sys.executable, "-m", "lexicon_app", "worker", f"--parent={os.getpid()}"]
-        workers = [
-            subprocess.Popen([*command, *(f"--queue={kind}" for kind in kinds)], start_new_session=True)
-            for kinds in WORKERS
-        ]
-        try:
+        threading.Thread(target=keep_clean, daemon=True).start()
+        with workers_for([] if no_workers else Kind.values):
+            url = settings.GENUS_URL or f"http://{LOOPBACK}:{server.effective_port}"
             path = reverse("first_account", args=[token]) if token else "/"
             lead = "Create your account and open the demo" if token else "Genus is running"
-            self.stdout.write(
-                f"\n{lead}:\n\n    http://{HOST}:{server.effective_port}{path}\n\nCtrl-C stops everything."
-            )
+            self.stdout.write(f"\n{lead}:\n\n    {url}{path}\n\nCtrl-C stops everything.")
             self.stdout.flush()
             server.run()
-        finally:
-            for worker in workers:
-                worker.kill()
-            for worker in workers:
-                worker.wait()
-                release(worker.pid)
 
     def _prepare_demo(self) -> None:
+        """A first start that was stopped, or had no network, is made good by the next."""
+        demo = Project.objects.filter(slug=DEMO_SLUG).first()
+        if demo and (demo.rankings.exists() or not demo.corpora.exists()):
+            return
         self.stdout.write("Preparing the demo project. The first time, this downloads a language model and an encoder.")
+        self.stdout.flush()
         try:
-            self.carry_out(start_extraction(project=create_demo(), in_background=False))
+            self.carry_out(start_extraction(project=demo or create_demo(), in_background=False))
         except InputError as error:
             self.stderr.write(f"The demo has no candidates yet. {error} Then retry on its page.")
+
+
+def _listen(host: str, port: int) -> Any:
+    from lexicon_app.wsgi import application
+
+    if host != LOOPBACK and not settings.GENUS_URL:
+        raise InputError("With --host, set GENUS_URL to the address that editors will use: https://genus.example.org")
+    # Only the proxy is believed about a visitor's address, by which logins are throttled.
+    behind_proxy = {
+        "url_scheme": "https",
+        "trusted_proxy": os.environ.get("GENUS_PROXY") or LOOPBACK,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
+    try:
+        return create_server(
+            application,
+            host=host,
+            port=port,
+            threads=THREADS,
+            connection_limit=CONNECTIONS,
+            asyncore_use_poll=True,
+            max_request_body_size=settings.MAX_UPLOAD_BYTES,
+            **(behind_proxy if settings.BEHIND_TLS else {}),
+        )
+    except (OSError, ValueError, OverflowError) as error:
+        raise InputError(f"Port {port} of {host} can't be used ({error}). Choose another with --port.") from error

@@ -1,0 +1,1 @@
+"""Keeping an installation running: workers, health, backups and clean-up."""

@@ -1,0 +1,1 @@
+from tests.lexicon_app.conftest import bare, decide, member, project  # noqa: F401
