@@ -24,6 +24,8 @@ GROUPS = {
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "lexicon_app.settings"
+    # Genus's own threads use the cores. BLAS's would spin beside them, and make a run several times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     except ImproperlyConfigured as error:

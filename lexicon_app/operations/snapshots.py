@@ -34,7 +34,7 @@ def take(path: Path, at_that_moment: Callable[[], None]) -> None:
             cursor.execute("BEGIN DEFERRED")
             cursor.execute("SELECT count(*) FROM sqlite_master").fetchall()
             at_that_moment()
-            with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            with source.wrap_database_errors, closing(sqlite3.connect(path, isolation_level=None)) as copy:
                 source.connection.backup(copy)
                 copy.execute("PRAGMA journal_mode=OFF")
                 for model in PASSING:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import Error, connection
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -38,9 +38,9 @@ def beating(queues: Sequence[str] = ()) -> Iterator[None]:
                 free_dropped_steps()
                 sweep(offered)
                 failing = False
-            except Error as error:
+            except Exception as error:  # if this thread ended, a living worker would be taken for dead
                 if not failing:
-                    logger.warning("The database failed (%s). This worker carries on when it is back.", error)
+                    logger.warning("The heartbeat failed (%s). This worker keeps trying.", error)
                 failing = True
                 connection.close()
         connection.close()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Avg
 from django.utils import timezone
 
+from lexicon_app.operations import disk
 from lexicon_app.runs.models import Run, State, Worker
 from lexicon_app.runs.stages import stages_of
 
@@ -16,6 +17,8 @@ class Status:
     percent: int
     seconds_left: float | None
     unattended: bool
+    #: With no room, a worker can't even record that its run failed.
+    disk_is_full: bool
 
     @property
     def time_left(self) -> str:
@@ -44,4 +47,5 @@ def status_of(run: Run) -> Status:
         percent=round(100 * behind / total),
         seconds_left=elapsed * (total - behind) / worked if worked > 0.02 * total else None,
         unattended=run.active and not attended.exists(),
+        disk_is_full=run.active and not disk.has_room(),
     )

@@ -14,6 +14,7 @@ from lexicon_app.runs.engine import work_on
 from lexicon_app.runs.models import ACTIVE, Kind, Run, State, Worker
 
 logger = logging.getLogger(__name__)
+POLL_SECONDS = 0.25
 app = Celery("genus")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
@@ -40,6 +41,10 @@ def send(run: Run, workers: int = 1) -> None:
 def prepare_broker() -> None:
     """The embedded broker makes its tables on first use, which fails if two workers get there together."""
     if settings.EMBEDDED_BROKER:
+        from kombu.transport.sqlalchemy import Transport
+
+        # It looks for messages once a second, and passes the option that says otherwise on to SQLAlchemy.
+        Transport.polling_interval = POLL_SECONDS
         with FileLock(settings.GENUS_HOME / "broker.lock"), app.connection_for_write() as connection:
             for kind in Kind.values:
                 connection.default_channel.queue_declare(kind)

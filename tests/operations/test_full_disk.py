@@ -33,7 +33,9 @@ def test_the_last_of_the_room_is_kept_from_runs_for_decisions(project, member, c
     monkeypatch.setattr(disk, "RESERVE_BYTES", 2**60)
     with pytest.raises(CommandError, match=r"disk .* is full"):
         genus("retrain", "kitchen")
-    assert "Accepted" in member("ada").decide("tarragon", "accept")["last"]
+    screen = member("ada")
+    assert "Accepted" in screen.decide("tarragon", "accept")["last"]
+    assert "is full, so this can’t go on" in screen.send("runs/retrain/") + screen.read("")
     response = client.get("/health/")
     assert (response.status_code, response.json()["storage"]) == (503, False)
 
