@@ -46,15 +46,17 @@ def new_database():
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-class Redis:
+class Redis(ExitStack):
     """It saves nothing, so a restart loses every message."""
 
     def __init__(self):
+        super().__init__()
         if not shutil.which("redis-server"):
             pytest.skip("redis-server is not installed")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.start()
+        self.callback(self.kill)
 
     def start(self):
         def answers():
@@ -81,8 +83,7 @@ class Installation(ExitStack):
         self.environment["DATABASE_URL"] = self.enter_context(new_database())
 
     def use_redis(self):
-        self.broker = Redis()
-        self.callback(self.broker.kill)
+        self.broker = self.enter_context(Redis())
         self.environment["CELERY_BROKER_URL"] = self.broker.url
 
     def attempt(self, *arguments):

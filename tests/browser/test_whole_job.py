@@ -1,25 +1,26 @@
 import gzip
 import lzma
-import os
 import re
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.installations import Redis, new_database
 from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, load_export, written
 
-STACKS = {"embedded": {}}
-if "GENUS_TEST_DATABASE_URL" in os.environ:
-    STACKS["postgresql and redis"] = {
-        "DATABASE_URL": os.environ["GENUS_TEST_DATABASE_URL"],
-        "CELERY_BROKER_URL": os.environ["GENUS_TEST_BROKER_URL"],
-    }
+
+@pytest.fixture(params=["embedded", "postgresql and redis"])
+def stack(request):
+    if request.param == "embedded":
+        yield {}
+    else:
+        with new_database() as database, Redis() as broker:
+            yield {"DATABASE_URL": database, "CELERY_BROKER_URL": broker.url}
 
 
-@pytest.mark.parametrize("stack", STACKS)
 def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_path, stack):
-    with serving(**STACKS[stack]) as server:
+    with serving(**stack) as server:
         page = sign_up(server)
         card = page.locator(".card:visible")
         expect(card).to_contain_text("kitchen.txt, line")
