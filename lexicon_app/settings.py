@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "lexicon_app.patterns",
     "lexicon_app.review",
     "lexicon_app.exports",
+    "lexicon_app.api",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -63,6 +64,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "lexicon_app.api.errors.ErrorShape",
     "django.middleware.security.SecurityMiddleware",
     "lexicon_app.operations.middleware.ContentSecurityPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -121,6 +123,27 @@ else:
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+API_REQUESTS_PER_MINUTE = int(os.environ.get("GENUS_API_REQUESTS_PER_MINUTE") or 3000)
+REST_FRAMEWORK = {
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "lexicon_app.api.schema.Operation",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "lexicon_app.api.errors.answer_error",
+    "URL_FORMAT_OVERRIDE": None,
+    # An error may quote input that UTF-8 can't hold, such as half of a surrogate pair.
+    "UNICODE_JSON": False,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Genus API",
+    "DESCRIPTION": "Grow a wordnet from text: add corpora, extract candidates, decide on them and export the result.",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+}
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "projects"

@@ -1,0 +1,1 @@
+"""A module for each kind of thing, with the shapes of its requests and answers. Docstrings go into the schema."""
