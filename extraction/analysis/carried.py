@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from extraction.analysis import tagging
+from extraction.analysis.language import Language
 from extraction.analysis.tokens import Tokens
 from extraction.arrays import Ints
 from extraction.reading.annotation import WordClass
@@ -28,3 +30,7 @@ def carried_lemmas(shards: Iterable[Path]) -> dict[str, str]:
     pairs = (line.decode().partition("\t") for line, _ in reversed(lines.most_common()))
     # A tagger gives a word that it doesn't know as its own lemma, and there the language's rules do better.
     return {form: lemma for form, _, lemma in pairs if form != lemma}
+
+
+def with_carried_lemmas(language: Language, shards: Iterable[Path]) -> Language:
+    return replace(language, irregular=carried_lemmas(shards) | language.irregular)

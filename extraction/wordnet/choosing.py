@@ -39,6 +39,11 @@ def missing_lenders(base: Lexicon, lexicons: Sequence[Lexicon]) -> list[str]:
     return [f"{other}:{version}" for other, version in base.requires]
 
 
+def require_lenders(base: Lexicon, lexicons: Sequence[Lexicon]) -> None:
+    if needed := missing_lenders(base, lexicons):
+        raise InputError(f"{base.source}: this wordnet borrows its relations from {needed[0]}. Give that too.")
+
+
 def lenders_of(base: Lexicon, lexicons: Sequence[Lexicon]) -> list[Lexicon]:
     """Those that the base requires. Failing that, one with no relations borrows from whichever has most."""
     others = [lexicon for lexicon in lexicons if lexicon is not base and not lexicon.extends]

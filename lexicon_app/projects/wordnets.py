@@ -9,7 +9,7 @@ from django.core.files import File
 
 from extraction.errors import InputError
 from extraction.reading.paragraphs import clean
-from extraction.wordnet.choosing import choose_base, extensions_of, lenders_of, missing_lenders
+from extraction.wordnet.choosing import choose_base, extensions_of, lenders_of, missing_lenders, require_lenders
 from extraction.wordnet.document import Source
 from extraction.wordnet.indexing import write_index
 from extraction.wordnet.packages import MAX_UNPACKED_BYTES, read_package
@@ -40,10 +40,10 @@ def import_wordnets(
                 stored = read_lexicons(Path(wordnet.file.path), wordnet.specifier)
                 lexicons += [lexicon for lexicon in stored if lexicon.specifier == wordnet.specifier]
         base = choose_base(lexicons, project.language_code, wanted_base)
-        if base and (needed := missing_lenders(base, lexicons)):
-            if not wordnet_ids:
-                raise InputError(f"{base.source}: this wordnet borrows its relations from {needed[0]}. Give that too.")
-            lexicons += _download(needed, folder)
+        if base and wordnet_ids:
+            lexicons += _download(missing_lenders(base, lexicons), folder)
+        elif base:
+            require_lenders(base, lexicons)
         write_index(project.index_path, base, lexicons)
         used = [base, *extensions_of(base, lexicons), *lenders_of(base, lexicons)] if base else []
         return [_keep(project, lexicon, is_base=lexicon is base) for lexicon in used]

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from lexicon_app.corpora import analysing
+from extraction.analysis import sampling
 from lexicon_app.corpora.services import add_corpora
 from lexicon_app.review.models import Candidate, Ranking
 from lexicon_app.runs import engine, heartbeat, services
@@ -28,7 +28,7 @@ def worked_on(run):
 
 
 def test_a_large_corpus_is_sampled_taught_and_sharded_and_later_text_alone_is_analysed(bare, tmp_path, monkeypatch):
-    monkeypatch.setattr(analysing, "SAMPLE_WORDS", 2500)
+    monkeypatch.setattr(sampling, "SAMPLE_WORDS", 2500)
     monkeypatch.setattr("extraction.reading.shards.SHARD_CHARACTERS", 4000)
     genus("add_corpus", "kitchen", KITCHEN_TEXT)
     genus("extract", "kitchen")
@@ -92,7 +92,7 @@ def test_a_worker_that_was_taken_for_dead_can_not_fail_the_run(waiting, monkeypa
         run.steps.update(worker="other", attempts=2)
         raise FileNotFoundError
 
-    monkeypatch.setattr(analysing, "read", overtaken)
+    monkeypatch.setattr(sampling, "read", overtaken)
     assert worked_on(waiting).state == "running"
     assert waiting.steps.get().worker == "other"
 
@@ -107,7 +107,7 @@ def test_a_step_that_the_database_failed_under_is_taken_up_again(waiting, monkey
 
     with heartbeat.beating():
         with monkeypatch.context() as patch, pytest.raises(OperationalError):
-            patch.setattr(analysing, "read", cut_off)
+            patch.setattr(sampling, "read", cut_off)
             engine.work_on(waiting.pk)
         until(engine.free_steps().exists)
         engine.work_on(waiting.pk)

@@ -18,9 +18,9 @@ django.setup()
 from django.conf import settings  # noqa: E402
 from django.db import connection  # noqa: E402
 
+from extraction.analysis import sampling  # noqa: E402
 from extraction.analysis.pipelines import load_pipeline, locate_pipeline  # noqa: E402
 from extraction.reading import shards  # noqa: E402
-from lexicon_app.corpora import analysing  # noqa: E402
 from lexicon_app.runs import engine, heartbeat, ranking  # noqa: E402, F401
 from lexicon_app.runs.models import Run, Step  # noqa: E402
 from lexicon_app.runs.stages import Stage  # noqa: E402
@@ -70,7 +70,7 @@ def work(run, *, dying):
 
 if __name__ == "__main__":
     # A small corpus then passes through the stages of a large one.
-    analysing.SAMPLE_WORDS, shards.SHARD_CHARACTERS = 2500, 4000
+    sampling.SAMPLE_WORDS, shards.SHARD_CHARACTERS = 2500, 4000
     DEATHS.touch()
     for waiting in Run.objects.filter(state="waiting").select_related("project"):
         for extras in ((), ("parser",)):

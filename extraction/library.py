@@ -1,0 +1,191 @@
+"""Genus as a plain Python library: from text files to ranked candidates, with no server or database.
+
+>>> found = extract("kitchen.txt", wordnets="kitchen-wordnet.xml")
+>>> for candidate in found.candidates(queue="words"):
+...     print(candidate.word, candidate.relation, candidate.target, candidate.probability)
+
+docs/library.md describes it. The package's other modules are not a public interface.
+"""
+
+import json
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from extraction.analysis.analysing import analyse_shard
+from extraction.analysis.carried import with_carried_lemmas
+from extraction.analysis.language import Language, get_language
+from extraction.analysis.sampling import sample_of, share_to_tag
+from extraction.analysis.tagging import LinearTagger, lesson
+from extraction.analysis.tokens import read_tokens
+from extraction.errors import InputError
+from extraction.evidence.gathering import gather
+from extraction.evidence.methods import PAIR_PATTERNS, SEARCHING, choose_methods
+from extraction.evidence.votes import Material
+from extraction.progress import Progress, between, in_parallel, quietly
+from extraction.ranking import pipeline
+from extraction.reading.corpus import read_corpus
+from extraction.reading.quotes import Citation, plain, read_quote
+from extraction.reading.repeats import Repeats
+from extraction.reading.shards import Shard, cite, shard_path, write_shards
+from extraction.reading.sources import Report
+from extraction.wordnet.additions import Queue
+from extraction.wordnet.choosing import choose_base, require_lenders
+from extraction.wordnet.index import WordnetIndex, word_key
+from extraction.wordnet.indexing import write_index
+from extraction.wordnet.packages import read_package
+from extraction.wordnet.taxonomy import Taxonomy
+
+__all__ = ["Candidate", "Extraction", "InputError", "Sentence", "extract"]
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    #: "states" the relation, "supports" it through a broader word, "lists" the word with a sibling, or "uses" it.
+    kind: str
+    text: str
+    #: The document, and its page or line.
+    source: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    word: str
+    #: "hypernym", "instance" or "synonym".
+    relation: str
+    target: str
+    #: Empty if the target is a new word itself.
+    target_synset: str
+    #: That the relation is right, if the word is a term.
+    probability: float
+    #: The probability that the word is a term.
+    term: float
+    score: float
+    queue: str
+    frequency: int
+    sentences: tuple[Sentence, ...]
+
+
+class Extraction:
+    """What `extract` found. Its working files are deleted when it is no longer referred to."""
+
+    def __init__(
+        self, material: Material, ranked: pipeline.Ranked, shards: Sequence[Path], problems: list[str]
+    ) -> None:
+        self._material, self._ranked, self._shards = material, ranked, shards
+        #: The files of archives that were left out, and anything that the ranking had to do without.
+        self.notices = [*problems, *ranked.notices]
+
+    def candidates(self, word: str | None = None, *, queue: str | None = None) -> Iterator[Candidate]:
+        """Best first. A queue is "words", "synonyms", "links" or "names"."""
+        if queue not in (None, *Queue):
+            raise InputError(f"There is no queue '{queue}'. Choose from: {', '.join(Queue)}.")
+        rows = self._ranked.candidates
+        rows = rows if word is None else rows.filter(key=word_key(word))
+        return self._records(rows if queue is None else rows.filter(queue=queue))
+
+    def suggest(self, *words: str) -> list[Candidate]:
+        """Parents for any words, best first, whether or not the text has them."""
+        if not words:
+            return []
+        return list(self._records(pipeline.suggest(self._material, self._ranked.ranker, words).candidates))
+
+    def _records(self, rows: pl.DataFrame) -> Iterator[Candidate]:
+        names = [name for name in Candidate.__annotations__ if name != "sentences"]
+        for *values, citations in rows.select(*names, "citations").iter_rows():
+            sentences = tuple(dict.fromkeys(map(self._sentence, json.loads(citations))))
+            yield Candidate(**dict(zip(names, values, strict=True)), sentences=sentences)
+
+    def _sentence(self, citation: list[Any]) -> Sentence:
+        place = Citation(*citation[1:])
+        path = self._shards[place.shard]
+        return Sentence(citation[0], plain(read_quote(path, place)), cite(path.with_suffix(".places"), place.line))
+
+
+def extract(
+    corpora: AnyPath | Iterable[AnyPath],
+    *,
+    wordnets: AnyPath | Iterable[AnyPath] = (),
+    language: str = "en",
+    base: str = "",
+    methods: Sequence[str] = (),
+    column: str = "",
+    cache: AnyPath | None = None,
+    progress: Progress = quietly,
+) -> Extraction:
+    """Find and rank the relations that corpora suggest for a wordnet. Bad input raises `InputError`.
+
+    `base` names the wordnet to grow, if several could be, and `column` the text column of any tables. `cache` is a
+    folder that keeps the wordnet's vectors for the next call. `progress` is told the share that is done.
+    """
+    spoken = get_language(language.lower())
+    chosen = choose_methods(methods, spoken)
+    if staged := [name for name in methods if name in (*PAIR_PATTERNS, *SEARCHING)]:
+        raise InputError(f"The method '{staged[0]}' needs a project. Use: genus extract SLUG --method {staged[0]}")
+    folder = Path(tempfile.mkdtemp(prefix="genus-"))
+    try:
+        index = _index(_paths(wordnets), spoken, base, folder)
+        shards, problems = _read(_paths(corpora), column, folder)
+        paths = [shard_path(folder, shard.checksum) for shard in shards]
+        analyses = _analyse(shards, spoken, folder, between(progress, 0.05, 0.3))
+        annotated = (path for path, shard in zip(paths, shards, strict=True) if shard.annotated)
+        evidence = gather(
+            analyses, Taxonomy(index), with_carried_lemmas(spoken, annotated), between(progress, 0.3, 0.5)
+        )
+        vectors = Path(cache) if cache else folder / "vectors"
+        material = Material(evidence, index, spoken, methods=chosen, memo_folder=folder / "memo", vector_cache=vectors)
+        found = Extraction(material, pipeline.rank(material, between(progress, 0.5, 1)), paths, problems)
+        progress(1)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    weakref.finalize(found, shutil.rmtree, folder, ignore_errors=True)
+    return found
+
+
+def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    paths = [Path(given)] if isinstance(given, str | PathLike) else [Path(each) for each in given]
+    if missing := [path for path in paths if not path.is_file()]:
+        raise InputError(f"{missing[0]}: there is no such file.")
+    return paths
+
+
+def _index(wordnets: Sequence[Path], language: Language, wanted: str, folder: Path) -> WordnetIndex:
+    lexicons = list(
+        {each.specifier: each for path in wordnets for each in read_package(path, path.name, folder)}.values()
+    )
+    if base := choose_base(lexicons, language.code, wanted):
+        require_lenders(base, lexicons)
+    write_index(folder / "wordnet", base, lexicons)
+    return WordnetIndex(folder / "wordnet")
+
+
+def _read(corpora: Sequence[Path], column: str, folder: Path) -> tuple[list[Shard], list[str]]:
+    if not corpora:
+        raise InputError("Give at least one corpus file.")
+    report = Report()
+    paragraphs = (paragraph for path in corpora for paragraph in read_corpus(path, column=column, report=report))
+    return list(write_shards(Repeats(folder, {}).left_out_of(paragraphs), folder)), report.problems
+
+
+def _analyse(shards: Sequence[Shard], language: Language, folder: Path, progress: Progress) -> dict[int, Path]:
+    tagger = None
+    if sample := sample_of(shards):
+        tokens = (read_tokens(shard_path(folder, shard.checksum), language) for shard in sample)
+        tagger = LinearTagger.teach([lesson(each, language, share_to_tag(sample)) for each in tokens])
+
+    def analyse(shard: Shard) -> Path:
+        path = shard_path(folder, shard.checksum)
+        analyse_shard(path, language, annotated=shard.annotated, tagger=tagger).save(path.with_suffix(""))
+        return path.with_suffix("")
+
+    return dict(enumerate(in_parallel(analyse, shards, progress)))
