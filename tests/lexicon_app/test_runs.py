@@ -6,6 +6,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from extraction.analysis import sampling
+from lexicon_app.corpora import analysing
 from lexicon_app.corpora.services import add_corpora
 from lexicon_app.review.models import Candidate, Ranking
 from lexicon_app.runs import engine, heartbeat, services
@@ -92,7 +93,7 @@ def test_a_worker_that_was_taken_for_dead_can_not_fail_the_run(waiting, monkeypa
         run.steps.update(worker="other", attempts=2)
         raise FileNotFoundError
 
-    monkeypatch.setattr(sampling, "read", overtaken)
+    monkeypatch.setattr(analysing, "read", overtaken)
     assert worked_on(waiting).state == "running"
     assert waiting.steps.get().worker == "other"
 
@@ -107,7 +108,7 @@ def test_a_step_that_the_database_failed_under_is_taken_up_again(waiting, monkey
 
     with heartbeat.beating():
         with monkeypatch.context() as patch, pytest.raises(OperationalError):
-            patch.setattr(sampling, "read", cut_off)
+            patch.setattr(analysing, "read", cut_off)
             engine.work_on(waiting.pk)
         until(engine.free_steps().exists)
         engine.work_on(waiting.pk)
