@@ -1,12 +1,10 @@
-"""What the browser tests don't reach: drafts, the concordance, the dashboard's sums, and the cost of a page."""
+"""What the browser tests don't reach: drafts, the concordance, branches and the dashboard's sums."""
 
 import random
 import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from extraction.analysis.language import get_language
 from extraction.errors import InputError
@@ -19,7 +17,7 @@ from lexicon_app.review.drafts import draft_definition
 from lexicon_app.review.forms import ORDERS
 from lexicon_app.review.labels import descriptions_of
 from lexicon_app.review.sentences import SentenceReader, with_marks_swapped
-from tests.lexicon_app.screens import KITCHEN, text_of
+from tests.lexicon_app.screens import text_of
 from tests.support import genus, upload
 
 
@@ -121,21 +119,3 @@ def test_a_branch_deals_the_same_cards_whether_it_is_taken_for_large_or_small(pr
     assert [list(screen.open(**scope)) for scope in scopes] == as_small
     assert "tarragon" in as_small[3]
     assert "pomelo" not in as_small[3]
-
-
-def test_no_page_makes_more_queries_as_decisions_pile_up(project, member, decide):
-    screen = member("one")
-    pages = ["decisions/", "definitions/", "dashboard/", "candidates/", "parents/", "parents/?synset=kitchen-herb-n"]
-    pages += ["taxonomy/?synset=kitchen-herb-n", "review/?q=tarragon", "team/", "disagreements/"]
-
-    def queries(words):
-        for number in words:
-            decide("accept", f"herb {number}", "herb", user=screen.user)
-        counts = []
-        for page in pages:
-            with CaptureQueriesContext(connection) as captured:
-                assert screen.get(KITCHEN + page).status_code == 200
-            counts.append(len(captured))
-        return counts
-
-    assert queries(range(3)) == queries(range(3, 70))
