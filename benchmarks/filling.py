@@ -49,9 +49,10 @@ def decide_many(ranking: Ranking, user: User, total: int) -> None:
     wanted = total - project.decisions.count()
     pending = ranking.candidates.filter(shelf__in=PENDING, relation=Relation.HYPERNYM).exclude(target_synset="")
     best: dict[str, tuple[str, str, str, float | None]] = {}
-    for key, *claim in pending.values_list("key", "word", "target", "target_synset", "probability").iterator():
+    # A word has only a few proposals, so these rows hold enough words.
+    for row in pending.values_list("key", "word", "target", "target_synset", "probability")[: 5 * wanted]:
         if len(best) < wanted:
-            best.setdefault(key, tuple(claim))
+            best.setdefault(row[0], row[1:])
     evidence = SentenceReader(project).read(pending[0].citations)
     start, claims = timezone.now() - timedelta(seconds=5 * wanted), iter(enumerate(best.items()))
     while batch := list(islice(claims, BATCH)):

@@ -84,7 +84,8 @@ def time_deciding(browser: Browser, go_on: Callable[[int], bool]) -> Timing:
         if "last" in dealt:
             decide.append(taken)
         time.sleep(PAUSE_SECONDS)
-        minimal.append(browser.ask("/")[2])
+        # What the server does after a response must not make the minimal page look slow, so the first isn't timed.
+        minimal.append([browser.ask("/")[2] for _ in range(2)][1])
     return Timing(quantiles(decide, n=20)[-1], quantiles(minimal, n=20)[-1])
 
 
@@ -162,12 +163,13 @@ def main() -> None:
         genus(home, "extract", SLUG, *METHODS)
         ranking, user = Ranking.objects.get(), User.objects.create(username="editor", is_superuser=True)
         deciding, pages = [], []
+        paths = paths_of(ranking)
         with serving(user) as browser:
             for size, decisions in ((SMALL, 100), (options.candidates, options.decisions)):
                 filling.resize(ranking, size, originals=SMALL)
                 filling.decide_many(ranking, user, decisions)
                 deciding.append(time_deciding(browser, lambda number: number < options.presses))
-                pages.append(time_pages(browser, paths_of(ranking)))
+                pages.append(time_pages(browser, paths))
             command = [sys.executable, "-m", "lexicon_app", "extract", "other", *METHODS]
             with subprocess.Popen(command, stdout=subprocess.DEVNULL) as extraction:
                 busy = time_deciding(browser, lambda _: extraction.poll() is None)

@@ -81,10 +81,12 @@ def delete_export(*, export: Export) -> None:
 def gaps_of(project: Project) -> list[Gap]:
     synsets = project.new_synsets.order_by("-id")
     wordings = project.wordings.filter(synset=OuterRef("synset"))
-    lacking: dict[str, QuerySet[Any, str]] = {"parent": synsets.filter(attached=False).values_list("lemma", flat=True)}
+    # `attached=False` becomes NOT attached, for which SQLite uses no index.
+    loose = synsets.filter(attached__in=[False])
+    lacking: dict[str, QuerySet[Any, str]] = {"parent": loose.values_list("lemma", flat=True)}
     for text in ("definition", "example"):
         written = Exists(wordings.exclude(**{text: ""}))
-        lacking[text] = synsets.filter(~written, described=False).values_list("lemma", flat=True)
+        lacking[text] = synsets.filter(~written, described__in=[False]).values_list("lemma", flat=True)
     lacking["disputed"] = project.looks.filter(state=LookState.DISPUTED).values_list("first__word", flat=True)
     found = {kind: list(lemmas[:GAPS_COUNTED]) for kind, lemmas in lacking.items()}
     return [Gap(kind, len(lemmas), lemmas[:GAPS_NAMED]) for kind, lemmas in found.items() if lemmas]

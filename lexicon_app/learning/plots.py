@@ -9,6 +9,7 @@ from lexicon_app.review.models import Decision, Verdict
 WIDTH, HEIGHT = 400, 240
 MOST_BATCHES = 25
 LEAST_BATCH = 10
+LATEST_DECISIONS = 5000
 
 
 def polyline(points: Sequence[Sequence[float]]) -> str:
@@ -17,13 +18,14 @@ def polyline(points: Sequence[Sequence[float]]) -> str:
 
 
 def acceptance(project: Project) -> tuple[list[tuple[float, float]], int, int]:
-    """The share accepted in each batch of decisions as points, the size of a batch, and the number of decisions."""
+    """The share accepted in each batch of the latest decisions as points, a batch's size, and their number."""
     verdicts = list(
         Decision.objects.filter(project=project)
         .standing()
         .exclude(verdict=Verdict.SKIP)
-        .values_list("verdict", flat=True)
-    )
+        .order_by("-id")
+        .values_list("verdict", flat=True)[:LATEST_DECISIONS]
+    )[::-1]
     size = max(LEAST_BATCH, len(verdicts) // MOST_BATCHES)
     ends = range(size, len(verdicts) + 1, size)
     return (

@@ -39,7 +39,7 @@ class Screen(Client):
         return self.post(f"{KITCHEN}review/decide/", {"ticket": ticket, "verdict": verdict, **more}).json()
 
     def decide(self, word, verdict, **more):
-        return self.answer(self.open(q=word)[word], verdict, **more)
+        return self.answer(self.open(q=word)[word], verdict, q=word, **more)
 
     def send(self, path, **values):
         return text_of(self.post(KITCHEN + path, values, follow=True))

@@ -10,7 +10,8 @@ from lexicon_app.review.views.screen import dealer_for
 from lexicon_app.teams.access import user_of
 
 PAGE_ROWS = 50
-MOST_SORTED = 5000
+#: Of each shelf, for an order or a filter that no index serves.
+MOST_SORTED = 2000
 
 
 def candidates(request: HttpRequest, slug: str) -> HttpResponse:
@@ -21,12 +22,14 @@ def candidates(request: HttpRequest, slug: str) -> HttpResponse:
     if shelves[0] not in UNDECIDED:
         blind = project.looks.filter(state=LookState.WAITING).exclude(first_user=user_of(request).pk)
         rows = rows.exclude(key__in=blind.values("key"))
-    if "least" in chosen:
-        rows = rows.filter(probability__gte=(chosen["least"] - 0.5) / 100)
     # Each shelf's index gives its best rows at once. All shelves together would have to be sorted.
-    wanted = PAGE_ROWS * chosen.get("page", 1) + 1 if form.ordering() == "id" else MOST_SORTED
-    heads = [rows.filter(shelf=shelf).values("id")[:wanted] for shelf in shelves]
+    by_index = form.ordering() == "id" and "least" not in chosen
+    wanted = PAGE_ROWS * chosen.get("page", 1) + 1 if by_index else MOST_SORTED
+    groups = [shelves] if "q" in chosen else [[shelf] for shelf in shelves]
+    heads = [rows.filter(shelf__in=group).values("id")[:wanted] for group in groups]
     best = Candidate.objects.filter(Q(*(("pk__in", head) for head in heads), _connector=Q.OR))
+    if "least" in chosen:
+        best = best.filter(probability__gte=(chosen["least"] - 0.5) / 100)
     page = slice_of(best.order_by(form.ordering(), "id").defer("reasons", "citations"), chosen.get("page"), PAGE_ROWS)
     synsets = dealer.wordnet.synsets([row.target_synset for row in page.rows])
     sizes = dealer.ranking.counts.values() if dealer.ranking else []
@@ -35,9 +38,7 @@ def candidates(request: HttpRequest, slug: str) -> HttpResponse:
         "ranking": dealer.ranking,
         "form": form,
         "page": page,
-        "most_sorted": MOST_SORTED
-        if form.ordering() != "id" and max(sizes, default=0) > MOST_SORTED / ROWS_PER_WORD
-        else None,
+        "most_sorted": MOST_SORTED if not by_index and max(sizes, default=0) > MOST_SORTED / ROWS_PER_WORD else None,
         "sort": chosen.get("sort", "score"),
         "rows": [(row, synsets.get(row.target_synset)) for row in page.rows],
     }
