@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
 from extraction.wordnet.additions import Queue, Reason, Relation
@@ -82,11 +83,18 @@ class Ranking(models.Model):
         return [(shelf, self.counts.get(shelf, 0)) for shelf in UNDECIDED]
 
 
+class KeyField(models.TextField):
+    """Sorted by code point, as on SQLite. In a language's order, the words with one prefix are not one range."""
+
+    def db_parameters(self, connection: BaseDatabaseWrapper) -> dict[str, str | None]:
+        return super().db_parameters(connection) | {"collation": "C" if connection.vendor == "postgresql" else None}
+
+
 class Claim(models.Model):
     """That a word stands in a relation to a target: a synset or, if `target_synset` is empty, another word."""
 
     word = models.TextField()
-    key = models.TextField()
+    key = KeyField()
     relation = models.CharField(max_length=10, choices=RELATIONS)
     target = models.TextField()
     target_synset = models.TextField(blank=True)
