@@ -1,11 +1,13 @@
 """A simulated editor, who knows the complete wordnet, reviews with retraining and with a frozen ranking."""
 
 import io
+import sys
 from collections import Counter
+from contextlib import suppress
 
 from django.core.management import call_command
 
-from benchmarks.harness import arguments, genus, home_of, show
+from benchmarks.harness import arguments, genus, has_project, home_of, show
 from benchmarks.hiding import hide
 from benchmarks.scoring import Truth
 from extraction.errors import InputError
@@ -16,15 +18,20 @@ CHEMISTRY = ["chemical", "chemical element", "chemical process", "chemical group
 
 
 class Editor:
-    def __init__(self, truth: Truth, domain: list[str]) -> None:
-        self._truth = truth
+    def __init__(self, truth: Truth, domain: list[str], *, strict: bool) -> None:
+        """Most new words at the top of a queue are real terms that the complete wordnet lacks too. The editor can't
+        judge those, and passes them over. With no wordnet they are few, and a `strict` editor calls them no terms."""
+        self._truth, self._strict = truth, strict
         self._domain = {truth.senses[word][0] for word in domain}
 
+    def can_judge(self, word: str) -> bool:
+        return self._strict or word in self._truth.senses
+
     def objection(self, word: str, relation: str, target: str, target_synset: str) -> Reason | None:
-        """Why the editor rejects a card, or None. A word that the complete wordnet lacks is taken to be no term."""
+        """Why the editor rejects a card, or None."""
         truth = self._truth
         named = truth.senses.get(target, [])
-        if self._domain and self._domain.isdisjoint(truth.ancestors(word if word in truth.senses else target)):
+        if self._domain and self._domain.isdisjoint(truth.ancestors(word)):
             return Reason.OUT_OF_SCOPE
         if word not in truth.senses:
             return Reason.NOT_A_TERM
@@ -44,21 +51,30 @@ def review(slug: str, editor: Editor, decisions: int, batch: int) -> Counter[str
     from lexicon_app.review.models import Shelf, Verdict
 
     project, outcomes = Project.objects.get(slug=slug), Counter[str]()
-    for made in range(decisions):
-        if made and made % batch == 0:
+    while outcomes.total() < decisions:
+        if outcomes:
             call_command("retrain", slug, stdout=io.StringIO())
-        dealer = Dealer(project)
-        decision = dealer.decision_from(dealer.top(Shelf.WORDS, 1)[0].ticket)
-        reason = editor.objection(
-            decision.word.lower(), decision.relation, decision.target.lower(), decision.target_synset
-        )
-        decision.verdict, decision.reason = (Verdict.REJECT, reason) if reason else (Verdict.ACCEPT, "")
-        try:
-            services.decide(decision, dealer.wordnet)
-        except InputError:
-            decision.verdict, decision.reason = Verdict.REJECT, Reason.REDUNDANT
-            services.decide(decision, dealer.wordnet)
-        outcomes[decision.reason or "accepted"] += 1
+        dealer, goal = Dealer(project), min(decisions, outcomes.total() + batch)
+        queue = dealer.candidates.filter(shelf__in=[Shelf.WORDS, Shelf.SYNONYMS])
+        for number in [number for number, key in queue.values_list("id", "key") if editor.can_judge(key)]:
+            if candidate := queue.filter(pk=number).first():
+                decision = dealer.decision_from(dealer.card_of(candidate).ticket)
+                reason = editor.objection(
+                    decision.word.lower(), decision.relation, decision.target.lower(), decision.target_synset
+                )
+                decision.verdict, decision.reason = (Verdict.REJECT, reason) if reason else (Verdict.ACCEPT, "")
+                try:
+                    services.decide(decision, dealer.wordnet)
+                except InputError:
+                    decision.verdict, decision.reason = Verdict.REJECT, Reason.REDUNDANT
+                    with suppress(InputError):
+                        services.decide(decision, dealer.wordnet)
+                outcomes[decision.reason or "accepted"] += 1
+                dealer.refresh()
+            if outcomes.total() == goal:
+                break
+        else:
+            sys.exit("The queue ran out. Give a larger corpus, or ask for fewer decisions.")
     services.undo_all(
         project=project, decisions=list(project.decisions.filter(undo=None)), user=User(username="benchmark")
     )
@@ -75,21 +91,23 @@ def main() -> None:
     options = parser.parse_args()
     truth = Truth([options.wordnet], options.language)
     with home_of(options) as home:
-        reduced = home / "reduced.xml"
-        hide(options.wordnet, reduced, options.salt)
         for scenario in options.scenario or SCENARIOS:
-            slug = f"{scenario}-{options.salt}"
-            genus(
-                home,
-                "create_project",
-                slug,
-                "--language",
-                options.language,
-                *[f"--wordnet={reduced}"] * (scenario != "no-wordnet"),
-            )
-            genus(home, "add_corpus", slug, options.corpus)
-            genus(home, "extract", slug)
-            editor = Editor(truth, CHEMISTRY if scenario == "one-domain" else [])
+            has_wordnet = scenario != "no-wordnet"
+            slug = f"{options.language}-{options.salt}" if has_wordnet else scenario
+            if not has_project(home, slug):
+                if has_wordnet:
+                    hide(options.wordnet, home / "reduced.xml", options.salt)
+                genus(
+                    home,
+                    "create_project",
+                    slug,
+                    "--language",
+                    options.language,
+                    *[f"--wordnet={home / 'reduced.xml'}"] * has_wordnet,
+                )
+                genus(home, "add_corpus", slug, options.corpus)
+                genus(home, "extract", slug)
+            editor = Editor(truth, CHEMISTRY if scenario == "one-domain" else [], strict=not has_wordnet)
             for name, batch in (("frozen", options.decisions), ("retraining", options.batch)):
                 outcomes = review(slug, editor, options.decisions, batch)
                 show({f"{scenario}, {name}: rejections": outcomes.total() - outcomes.pop("accepted", 0)})

@@ -42,13 +42,19 @@ def home_of(options: argparse.Namespace) -> Iterator[Path]:
         yield home
 
 
+def has_project(home: Path, slug: str) -> bool:
+    from lexicon_app.projects.models import Project
+
+    genus(home, "migrate")
+    return Project.objects.filter(slug=slug).exists()
+
+
 def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str) -> "Run":
     """Make a project on the complete wordnet, unless the home has it, and extract."""
     from lexicon_app.runs.models import Run
 
     slug = slugify(f"{options.language}-{corpus.name.partition('.')[0]}")[:50]
-    genus(home, "migrate")
-    if not Run.objects.filter(project__slug=slug).exists():
+    if not has_project(home, slug):
         wordnets = [f"--wordnet={path}" for path in (options.wordnet, *options.lender)]
         genus(home, "create_project", slug, "--language", options.language, *wordnets)
         genus(home, "add_corpus", slug, corpus)
