@@ -78,7 +78,9 @@ def _reshelve_all(ranking: Ranking, keys: Iterable[str]) -> None:
 def _clear_hidden(project: Project, own: Ranking | None) -> None:
     """Delete the candidates that are not on show, and unfinished rankings that no run is still writing."""
     unfinished = Q(standing=Standing.UNFINISHED)
-    abandoned = unfinished & (~Q(run__state__in=ACTIVE) | Q(run=own.run if own else None))
+    # A later attempt at the same run belongs to a worker that has taken over from this one.
+    attempts = Q(run=own.run, pk__lte=own.pk) if own else Q()
+    abandoned = unfinished & (~Q(run__state__in=ACTIVE) | attempts)
     for ranking in project.rankings.filter(abandoned | Q(standing=Standing.RETIRED)).exclude(~unfinished, counts={}):
         while Candidate.objects.filter(pk__in=ranking.candidates.order_by().values("pk")[:BATCH_ROWS]).delete()[0]:
             pass

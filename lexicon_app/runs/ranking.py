@@ -22,7 +22,7 @@ from lexicon_app.projects.services import prepare_vectors
 from lexicon_app.review.models import UNDECIDED, Ranking, Shelf, Standing
 from lexicon_app.review.publishing import publish
 from lexicon_app.runs.gathering import material_of
-from lexicon_app.runs.models import ACTIVE, Kind, Run
+from lexicon_app.runs.models import ACTIVE, Kind, Run, State
 
 # A quick retraining places this many candidates of each queue again, besides those that decisions bear on.
 AHEAD = 1000
@@ -102,8 +102,11 @@ def _clean_up(ranking: Ranking) -> None:
     """Delete the evidence of earlier extractions that nothing is using, and old models."""
     project = ranking.project
     in_use = project.runs.filter(state__in=ACTIVE, basis__isnull=False).values("basis")
-    for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=ranking.extraction_id).exclude(pk__in=in_use):
-        shutil.rmtree(older.folder, ignore_errors=True)
+    # One of these that began before this ranking was published still reads the older evidence.
+    readers = project.runs.filter(state=State.RUNNING, kind__in=[Kind.RETRAIN, Kind.SUGGEST]).exclude(pk=ranking.run_id)
+    if not readers.exists():
+        for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=ranking.extraction_id).exclude(pk__in=in_use):
+            shutil.rmtree(older.folder, ignore_errors=True)
     for old in project.rankings.exclude(standing=Standing.CURRENT).order_by("-id")[MODELS_KEPT : 3 * MODELS_KEPT]:
         old.model_path.unlink(missing_ok=True)
 

@@ -139,6 +139,15 @@ def test_cancelling_while_candidates_are_written_keeps_the_old_ranking(project, 
     assert set(Candidate.objects.values_list("ranking", flat=True)) == {before.pk}
 
 
+def test_an_extraction_leaves_the_evidence_that_a_retraining_is_reading(project):
+    older, retraining = project.runs.get(), project.runs.create(kind="retrain", state="running")
+    genus("extract", "kitchen")
+    assert older.evidence_folder.exists()
+    services.cancel_run(run=retraining)
+    genus("retrain", "kitchen")
+    assert not older.folder.exists()
+
+
 def test_retraining_starts_by_itself_after_a_batch_of_decisions(project, decide):
     for number in range(services.DECISIONS_PER_RETRAINING):
         assert project.runs.count() == 1
