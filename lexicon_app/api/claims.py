@@ -10,7 +10,7 @@ from extraction.wordnet.additions import MINTED
 from extraction.wordnet.index import word_key
 from lexicon_app.review import answering
 from lexicon_app.review.cards import Dealer
-from lexicon_app.review.checks import AlreadySo
+from lexicon_app.review.checks import NEW_SENSE, AlreadySo
 from lexicon_app.review.models import Candidate, Decision, LookState
 from lexicon_app.review.tickets import Terms, Ticket
 
@@ -42,6 +42,9 @@ def answer_claim(*, dealer: Dealer, user: User, answer: Answer, batch: uuid.UUID
     repeated = bool(answer.request_id) and Decision.objects.filter(token=token).exists()
     if not repeated:
         _check_target(answer, dealer)
+        # The checks let an imported file bring minted ids of its own. Here, that would be a slip.
+        if answer.word_synset not in ("", NEW_SENSE) and answer.word_synset not in dealer.wordnet.senses(answer.word):
+            raise InputError(f"{answer.word_synset} is not a sense of “{answer.word}”.")
     claim = Terms(answer.word, answer.relation, answer.target, answer.target_synset).as_candidate()
     try:
         decision = answering.answer(
@@ -66,7 +69,7 @@ def _check_target(answer: Answer, dealer: Dealer) -> None:
     if synset := dealer.wordnet.synset(named):
         if synset.words and word_key(answer.target) not in map(word_key, synset.words):
             raise InputError(f"{named} is the synset of “{synset.lemma}”, not of “{answer.target}”.")
-    elif not named.startswith(MINTED):
+    elif not named.startswith(MINTED) or dealer.wordnet.base.senses(answer.target):
         raise InputError(f"{named} is not a noun synset of this project's wordnet.")
 
 

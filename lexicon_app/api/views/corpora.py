@@ -37,7 +37,7 @@ class CorpusSerializer(serializers.ModelSerializer[Corpus]):
 
 class Texts(Input):
     files = serializers.ListField(child=serializers.FileField(), required=False, help_text="In any corpus format.")
-    text = serializers.CharField(required=False, help_text="Plain text, in place of files or beside them.")
+    text = serializers.CharField(required=False, trim_whitespace=False, help_text="Plain text, as one more file.")
     name = serializers.CharField(required=False, help_text="What evidence will call that text.")
     column = serializers.CharField(default="", allow_blank=True, help_text="The name or number of a text column.")
 

@@ -89,6 +89,8 @@ def test_senses_are_never_guessed_from_a_wrong_id(bare, editor):
     assert "not a noun synset" in editor.decide("accept", "farro", "wheat", 422, target_synset="wheet")["message"]
     assert "not of “wheat”" in editor.decide("accept", "farro", "wheat", 422, target_synset="kitchen-herb-n")["message"]
     assert editor.decide("accept", "wheat", "herb", 409)["code"] == "which_sense"
+    editor.decide("accept", "farro", "wheat", 422, target_synset="new:0")
+    assert "not a sense" in editor.decide("accept", "farro", "wheat", 422, word_synset="new:<0>")["message"]
     assert not bare.decisions.exists()
     (wheat,) = editor.get("synsets/", word="wheat")
     editor.decide("accept", "wheat", "herb", word_synset=wheat["id"])
