@@ -60,7 +60,6 @@ def test_schemathesis_finds_no_server_error(server, tmp_path):
     )
     print(done.stdout)
     assert done.returncode == 0, done.stderr
-    assert server.sql(
-        "SELECT 1 FROM review_decision d JOIN projects_project p ON p.id = project_id WHERE slug = 'demo'"
-    )
-    assert "Traceback" not in server.log.read_text()
+    # The requests got past the token, and into the demo.
+    assert server.sql("SELECT 1 FROM runs_run WHERE kind = 'retrain' AND project_id = 1")
+    assert "django.request" not in server.log.read_text()
