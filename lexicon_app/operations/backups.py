@@ -75,6 +75,8 @@ def restore(*, path: Path, replace: bool = False, progress: Progress = quietly) 
         placed = [settings.MEDIA_ROOT / new for new in moves.values()]
         try:
             for old, folder in zip(moves, placed, strict=True):
+                # If a project's files had been lost, its decisions are still worth having.
+                (stage / FOLDERS / old).mkdir(parents=True, exist_ok=True)
                 shutil.move(stage / FOLDERS / old, folder)
             with transaction.atomic():
                 snapshots.stop_writers()

@@ -23,7 +23,7 @@ SHORT_JOBS = """
 from lexicon_app.exports.services import start_export
 from lexicon_app.review import services
 from lexicon_app.review.wordnet import LivingWordnet
-from lexicon_app.runs.services import start_retraining, start_suggesting
+from lexicon_app.runs.services import start_evaluation, start_retraining, start_suggesting
 
 for project in Project.objects.all():
     for verdict, word, target in (("accept", "tarragon", "herb"), ("reject", "farro", "herb")):
@@ -31,6 +31,7 @@ for project in Project.objects.all():
         services.decide(decision, LivingWordnet(project))
     start_retraining(project=project, in_background=False)
     start_suggesting(project=project, words=["oyster knife"], in_background=False)
+    start_evaluation(project=project, methods=["hearst"], in_background=False)
     start_export(project=project, format_name="candidates")
 """
 
@@ -45,12 +46,17 @@ def test_runs_whose_worker_is_killed_at_every_stage_and_write_give_what_undistur
             calm = genus.exported("calm", "candidates")
             assert len(calm) > 100
             assert genus.exported("disturbed", "candidates") == calm
-        for pattern in ("exports/[2-9]/details.json", "runs/*/suggestions.json"):
-            assert len({path.read_text() for path in genus.home.glob(f"projects/*/{pattern}")}) == 1
+        for pattern in ("exports/*/file", "runs/*/suggestions.json", "runs/*/report.json"):
+            calm, disturbed = (
+                sorted(path.read_text() for path in folder.glob(pattern)) for folder in genus.home.glob("projects/*")
+            )
+            assert calm == disturbed != []
         # Nothing is left of the rankings that were cut off.
         assert len(genus.sql("SELECT DISTINCT ranking_id FROM review_candidate")) == 2
         assert genus.sql("SELECT id FROM review_ranking WHERE standing = 'unfinished'") == []
 
     deaths = (genus.home / "deaths.txt").read_text().splitlines()
-    stages = {f"{kind} {stage.name} end" for kind in STAGES if kind != "evaluate" for stage in STAGES[kind]}
+    stages = {f"{kind} {stage.name} end" for kind in STAGES for stage in STAGES[kind]}
+    # Evaluations share these two with extractions.
+    stages -= {"evaluate parse end", "evaluate collect end"}
     assert {*stages, "extract rank INSERT review_candidate", "extract read INSERT corpora_shard"} <= set(deaths)
