@@ -13,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import count, islice
@@ -142,7 +143,7 @@ def main() -> None:
     parser.add_argument("--wordnet", type=Path, required=True, help="a complete wordnet in WN-LMF")
     parser.add_argument("--corpus", type=Path, required=True, help="plain text in UTF-8")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--lines", type=int, default=8000, help="how much of the corpus to use")
+    parser.add_argument("--lines", type=int, default=4000, help="how much of the corpus to use")
     parser.add_argument("--candidates", type=int, default=1_000_000)
     parser.add_argument("--decisions", type=int, default=100_000)
     parser.add_argument("--presses", type=int, default=200, help="decisions timed at each size")
@@ -157,9 +158,13 @@ def main() -> None:
         with options.corpus.open(encoding="utf-8") as corpus:
             (home / "sample.txt").write_text("".join(islice(corpus, options.lines)), encoding="utf-8")
         genus(home, "migrate")
-        for slug in (SLUG, "other"):
+
+        def create(slug: str) -> None:
             genus(home, "create_project", slug, "--language", options.language, "--wordnet", options.wordnet)
             genus(home, "add_corpus", slug, home / "sample.txt")
+
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(create, (SLUG, "other")))
         genus(home, "extract", SLUG, *METHODS)
         ranking, user = Ranking.objects.get(), User.objects.create(username="editor", is_superuser=True)
         deciding, pages = [], []

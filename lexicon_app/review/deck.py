@@ -1,25 +1,26 @@
 """An editor's deck: which cards come next, given those in their hand and in their colleagues'."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F, QuerySet
 
 from extraction.wordnet.additions import Relation
 from lexicon_app.review import holds, sql
 from lexicon_app.review.branches import pending_on
 from lexicon_app.review.cards import Dealer, best_of
 from lexicon_app.review.faces import Card
-from lexicon_app.review.models import PENDING, UNDECIDED, Candidate, LookState, NewSynset, Shelf
+from lexicon_app.review.models import PENDING, UNDECIDED, Branch, Candidate, LookState, NewSynset, Shelf
 from lexicon_app.review.tickets import Terms
 
 DECK_SIZE = 8
 #: How often to try again when colleagues take the same words in the same moment.
 ATTEMPTS = 25
 LARGE_BRANCH = 3000
-HEAD_DEPTHS = (500, 5000)
+HEAD_DEPTHS = (300, 3000)
 ATTACH, FLAGGED, SECOND = "attach", "flagged", "second"
 ERRANDS = {ATTACH: "To attach", FLAGGED: "Flagged for you", SECOND: "Second opinions"}
 MOST_COUNTED = 999
@@ -128,27 +129,30 @@ class Deck:
         ranking = self.dealer.ranking
         if not ranking or not (branch := ranking.branches.filter(synset=self.scope.branch).first()):
             return {}
-        below = ranking.branches.filter(place__range=(branch.place, branch.last), pending__gt=0)
-        queue = self.dealer.matching(self.scope.q).filter(shelf__in=PENDING).exclude(key__in=barred)
-        # Adding 0 keeps the database from walking a whole queue in order, in search of a small branch.
-        queue = queue.order_by(F(self.scope.order) + 0)
-        # A large branch has enough cards near the head of the queues, and too many to sort.
-        is_below = Exists(
-            ranking.branches.alias(at=F("place") + 0).filter(
-                synset=OuterRef("target_synset"), at__range=(branch.place, branch.last)
-            )
-        )
+        queue = self.dealer.matching(self.scope.q).exclude(key__in=barred)
+        # A large branch has too many candidates to sort, and enough of them near the head of the queues.
         for depth in HEAD_DEPTHS if pending_on(ranking, [branch.synset])[branch.synset] > LARGE_BRANCH else ():
-            if len(best := best_of(queue.filter(self._head(depth), is_below), count)) == count:
+            if len(best := self._near_head(queue, depth, branch, count)) == count:
                 return self._by_id(best)
-        return self._by_id(best_of(queue.filter(target_synset__in=below.values("synset")), count))
+        below = ranking.branches.filter(place__range=(branch.place, branch.last), pending__gt=0).values("synset")
+        queue = queue.filter(shelf__in=PENDING, target_synset__in=below)
+        # Adding 0 keeps the database from walking a whole queue in order, in search of a small branch.
+        return self._by_id(best_of(queue.order_by(F(self.scope.order) + 0), count))
 
-    def _head(self, depth: int) -> Q:
-        """The candidates that come before any queue has given this many."""
-        order = self.scope.order
-        places = self.dealer.candidates.order_by(order).values_list(order, flat=True)
-        ends = [end for shelf in PENDING for end in places.filter(shelf=shelf)[depth : depth + 1]]
-        return Q((f"{order}__lte", min(ends))) if ends else Q()
+    def _near_head(self, queue: QuerySet[Candidate], depth: int, branch: Branch, count: int) -> dict[str, int]:
+        """A branch's best words, among those that come before any queue has given `depth` candidates."""
+        ordered = queue.order_by(self.scope.order).values_list(self.scope.order, "key", "pk", "target_synset")
+        heads = [list(ordered.filter(shelf=shelf)[:depth]) for shelf in PENDING]
+        end = min((head[-1][0] for head in heads if len(head) == depth), default=math.inf)
+        rows = sorted(row for head in heads for row in head if row[0] <= end)
+        query = "SELECT synset, place FROM review_branch WHERE ranking_id = %s AND synset IN %s"
+        batches = sql.in_batches(synset for *_, synset in rows)
+        places = dict(found for batch in batches for found in sql.rows(query, branch.ranking_id, batch))
+        best: dict[str, int] = {}
+        for _, key, pk, synset in rows:
+            if len(best) < count and branch.place <= places.get(synset, -1) <= branch.last:
+                best.setdefault(key, pk)
+        return best
 
     def _by_id(self, ids: dict[str, int]) -> Offers:
         """A retraining may take a candidate away at any moment, so the rows are read before the words are held."""
