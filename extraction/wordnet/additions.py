@@ -1,10 +1,12 @@
 """What editors have decided, in the form that ranking and export take."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 # No WN-LMF id can hold a colon, so a minted id never collides with one of the base wordnet's.
 MINTED = "new:"
+MINTED_ID = re.compile(f"{MINTED}[0-9a-f]{{12}}")
 
 
 class Relation(StrEnum):

@@ -1,6 +1,5 @@
 """Working out what a file of decisions would store. It takes no lock, so editors go on meanwhile."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
@@ -11,7 +10,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from extraction.errors import InputError
-from extraction.wordnet.additions import MINTED, Description, Relation
+from extraction.wordnet.additions import MINTED, MINTED_ID, Description, Relation
 from extraction.wordnet.growth import published_synsets
 from extraction.wordnet.index import word_key
 from lexicon_app.exports.ledger import Ledger
@@ -20,8 +19,6 @@ from lexicon_app.projects.models import Project
 from lexicon_app.review import services
 from lexicon_app.review.models import Decision, Ranking, Undo, Verdict
 from lexicon_app.review.sql import in_batches
-
-MINTED_ID = re.compile(f"{MINTED}[0-9a-f]{{12}}")
 
 
 @dataclass

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Sequence
 
 from extraction.errors import InputError
-from extraction.wordnet.additions import MINTED, Reason, Relation
+from extraction.wordnet.additions import MINTED, MINTED_ID, Reason, Relation
 from extraction.wordnet.index import word_key
 from lexicon_app.review.models import Claim, Decision, Verdict
 from lexicon_app.review.shelving import is_about
@@ -128,7 +128,7 @@ def _choose_synsets(decision: Decision, wordnet: LivingWordnet) -> None:
     if decision.word_synset == NEW_SENSE:
         decision.word_synset = _mint()
         return
-    if decision.word_synset not in senses and not decision.word_synset.startswith(MINTED):
+    if decision.word_synset not in senses and not MINTED_ID.fullmatch(decision.word_synset):
         raise InputError(f"{decision.word_synset} is not a sense of “{word}”.")
     # An imported row can name a minted synset that other words hold.
     if decision.word_synset in (*senses, decision.target_synset) or wordnet.synset(decision.word_synset):

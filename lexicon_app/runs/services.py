@@ -112,8 +112,8 @@ def cancel_run(*, run: Run) -> None:
 def remove_corpus(*, corpus: Corpus) -> None:
     """Delete a corpus, and extract again from the others."""
     project = corpus.project
-    if project.runs.filter(kind=Kind.EXTRACT, state__in=ACTIVE).exists():
-        raise InputError("An extraction is using this corpus. Cancel it, or wait for it to end.")
+    if project.runs.filter(kind__in=[Kind.EXTRACT, Kind.EVALUATE], state__in=ACTIVE).exists():
+        raise InputError("An extraction or an evaluation is using this corpus. Cancel it, or wait for it to end.")
     delete_corpus(corpus)
     if project.corpora.exists():
         start_extraction(project=project)

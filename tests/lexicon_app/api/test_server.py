@@ -62,4 +62,4 @@ def test_schemathesis_finds_no_server_error(server, tmp_path):
     assert done.returncode == 0, done.stderr
     # The requests got past the token, and into the demo.
     assert server.sql("SELECT 1 FROM runs_run WHERE kind = 'retrain' AND project_id = 1")
-    assert "django.request" not in server.log.read_text()
+    assert "Traceback" not in server.log.read_text()
