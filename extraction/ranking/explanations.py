@@ -110,7 +110,8 @@ def _citations(
     )
     own = [_own_sentences(pairs.filter(vote=vote.name), vote) for vote in votes if vote.sentences is not None]
     cited = pl.concat(map(_quoted, [patterns, lists, uses, *own]))
-    cited = cited.sort("proposal", "merit", "quote", descending=[False, True, False])
+    # In `quote`, shard 13 sorts before shard 9, so the order would depend on the ids that the shards happened to get.
+    cited = cited.sort("proposal", "merit", "shard", "quote", descending=[False, True, False, False])
     cited = cited.unique(["proposal", "sentence"], keep="first", maintain_order=True)
     limit = pl.when(pl.col("kind") == "uses").then(ENOUGH_SENTENCES).otherwise(MAX_SENTENCES)
     cited = cited.filter(pl.int_range(pl.len()).over("proposal") < limit)
@@ -140,4 +141,5 @@ def _quoted(table: pl.DataFrame) -> pl.DataFrame:
         quote, sentence = pl.format("{},{}", source, "pieces"), pl.col("pieces").hash()
     else:
         quote, sentence = pl.concat_str(Citation._fields, separator=","), pl.struct("shard", "start").hash()
-    return table.select("proposal", "kind", pl.col("merit").cast(pl.Float64), quote=quote, sentence=sentence)
+    merit, shard = pl.col("merit").cast(pl.Float64), pl.lit(0) if "pieces" in table else pl.col("shard")
+    return table.select("proposal", "kind", merit, shard=shard.cast(pl.Int64), quote=quote, sentence=sentence)
