@@ -11,7 +11,7 @@ from benchmarks.harness import arguments, genus, has_project, home_of, show
 from benchmarks.hiding import hide
 from benchmarks.scoring import Truth
 from extraction.errors import InputError
-from extraction.wordnet.additions import Reason, Relation
+from extraction.wordnet.additions import MINTED, Reason, Relation
 
 SCENARIOS = ["no-wordnet", "one-domain", "whole-wordnet"]
 CHEMISTRY = ["chemical", "chemical element", "chemical process", "chemical group", "molecule"]
@@ -20,21 +20,27 @@ CHEMISTRY = ["chemical", "chemical element", "chemical process", "chemical group
 class Editor:
     def __init__(self, truth: Truth, domain: list[str], *, strict: bool) -> None:
         """Most new words at the top of a queue are real terms that the complete wordnet lacks too. The editor can't
-        judge those, and passes them over. With no wordnet they are few, and a `strict` editor calls them no terms."""
+        judge those, and passes them over. An editor with a `domain` goes by their target, and takes those in it on
+        trust. With no wordnet they are few, and a `strict` editor calls them no terms."""
         self._truth, self._strict = truth, strict
         self._domain = {truth.senses[word][0] for word in domain}
 
+    def _above(self, synset: str) -> set[int]:
+        """An editor's own synsets are all in the domain, since only those were accepted."""
+        truth = self._truth
+        return self._domain if synset.startswith(MINTED) else truth.lineage([truth.number[synset]] if synset else [])
+
     def can_judge(self, word: str) -> bool:
-        return self._strict or word in self._truth.senses
+        return self._strict or bool(self._domain) or word in self._truth.senses
 
     def objection(self, word: str, relation: str, target: str, target_synset: str) -> Reason | None:
         """Why the editor rejects a card, or None."""
         truth = self._truth
         named = truth.senses.get(target, [])
-        if self._domain and self._domain.isdisjoint(truth.ancestors(word)):
+        if self._domain and self._domain.isdisjoint(truth.ancestors(word) or self._above(target_synset)):
             return Reason.OUT_OF_SCOPE
         if word not in truth.senses:
-            return Reason.NOT_A_TERM
+            return Reason.NOT_A_TERM if self._strict else None
         right = set(truth.senses[word]) if relation == Relation.SYNONYM else truth.ancestors(word)
         if right.isdisjoint([*named, truth.number.get(target_synset)]):
             return Reason.WRONG

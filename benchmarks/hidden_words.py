@@ -11,7 +11,7 @@ from benchmarks.hiding import hide
 from benchmarks.scoring import Truth, figures, judge
 from extraction.analysis.language import get_language
 from extraction.analysis.pipelines import locate_pipeline
-from extraction.evidence.methods import METHODS
+from extraction.evidence.methods import METHODS, choose_methods
 from extraction.progress import cores
 from extraction.reading.corpus import read_corpus
 
@@ -66,7 +66,7 @@ def main() -> None:
             }
         )
         for left_out in options.without:
-            others = [name for name, method in METHODS.items() if method.default and name != left_out]
+            others = [name for name in choose_methods((), get_language(options.language)) if name != left_out]
             genus(home, "extract", slug, *(f"--method={name}" for name in others))
             show(
                 {

@@ -48,7 +48,10 @@ class Truth:
         return self._reached(self.taxonomy.parents, synsets)
 
     def ancestors(self, word: str) -> set[int]:
-        return self._reached(self.taxonomy.lineage, list(self.parents(self.senses.get(word, []))))
+        return self.lineage(list(self.parents(self.senses.get(word, []))))
+
+    def lineage(self, synsets: Sequence[int]) -> set[int]:
+        return self._reached(self.taxonomy.lineage, synsets)
 
     def near_ancestors(self, word: str) -> set[int]:
         further = self._reached(self.taxonomy.grandparents, self.senses.get(word, []))

@@ -34,6 +34,9 @@ METHODS = {
         "Known words with like vectors, if the spaCy pipeline has any", "neighbours:by_pipeline_vectors"
     ),
     "encoder": Method("Known words and glosses of like meaning, by a pretrained encoder", "neighbours:by_encoder"),
+    "multilingual": Method(
+        "The same by multilingual word vectors (a 470 MB download)", "neighbours:by_multilingual_vectors"
+    ),
     "combined": Method("Fixed patterns and lists in one score, s(h, w)", "combined:combined", default=False),
     "lexical": Method("Every lexical pattern, by logistic regression", "supervised:lexical", default=False),
     "dependency": Method("Paths in a parse, by logistic regression (slow)", "supervised:dependency", default=False),
@@ -52,10 +55,14 @@ def choose_methods(names: Sequence[str], language: Language) -> list[str]:
         raise InputError(f"There is no method '{min(unknown)}'. Choose from: {', '.join(METHODS)}.")
     usable = usable_methods(language)
     if unusable := [name for name in names if name not in usable]:
-        lack = "data file" if language.pipeline else "spaCy pipeline"
-        raise InputError(
-            f"The method '{unusable[0]}' needs a {lack} for {language.name}. Choose from: {', '.join(usable)}."
+        lack = (
+            "is not meant"
+            if language.has_data
+            else "needs a data file"
+            if language.pipeline
+            else "needs a spaCy pipeline"
         )
+        raise InputError(f"The method '{unusable[0]}' {lack} for {language.name}. Choose from: {', '.join(usable)}.")
     if names:
         return [name for name in METHODS if name in names]
     return [name for name in usable if METHODS[name].default or not language.pipeline]
@@ -64,4 +71,6 @@ def choose_methods(names: Sequence[str], language: Language) -> list[str]:
 def usable_methods(language: Language) -> list[str]:
     if not language.pipeline:
         return WITHOUT_TAGGER
-    return [name for name in METHODS if name != "web" or language.such_as_queries]
+    # For English the encoder does all that the multilingual vectors could.
+    unusable = {"web": not language.such_as_queries, "multilingual": language.code == "en"}
+    return [name for name in METHODS if not unusable.get(name)]

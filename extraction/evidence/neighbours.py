@@ -1,4 +1,6 @@
-"""The known words nearest in meaning, by three kinds of vector, and the synsets whose glosses are nearest."""
+"""The known words nearest in meaning, by four kinds of vector, and the synsets whose glosses are nearest."""
+
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -7,7 +9,8 @@ from extraction.analysis.pipelines import has_vectors, load_pipeline, locate_pip
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix, strongest, unit
 from extraction.errors import InputError
 from extraction.evidence.votes import Context, Role, Votes
-from extraction.vectors.encoder import load_encoder
+from extraction.vectors.encoder import Encoder, load_encoder
+from extraction.vectors.multilingual import load_multilingual
 from extraction.vectors.search import nearest
 from extraction.vectors.space import Space
 from extraction.vectors.wordnet import encode_wordnet
@@ -44,18 +47,24 @@ def by_pipeline_vectors(context: Context) -> list[Votes]:
 
 
 def by_encoder(context: Context) -> list[Votes]:
+    return _by_meaning(context, load_encoder, "encoder", "gloss")
+
+
+def by_multilingual_vectors(context: Context) -> list[Votes]:
+    return _by_meaning(context, load_multilingual, "multilingual", "multilingual gloss")
+
+
+def _by_meaning(context: Context, load: Callable[[], Encoder], name: str, gloss_name: str) -> list[Votes]:
     vocabulary = context.vocabulary
     try:
-        wordnet = encode_wordnet(
-            vocabulary.taxonomy.index, load_encoder(), context.material.vector_cache, context.progress
-        )
+        wordnet = encode_wordnet(vocabulary.taxonomy.index, load(), context.material.vector_cache, context.progress)
     except InputError as error:
         context.notices.append(f"{error} The candidates were ranked without it, and are less accurate.")
         return []
     others = np.flatnonzero((context.listed | vocabulary.known) & ~vocabulary.established)
     keys = vocabulary.words["key"].gather(others)
     vectors = context.memo.rows(
-        "encoder vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress)
+        f"{name} vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress)
     )
     words = np.concatenate(
         [wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others]
@@ -64,12 +73,12 @@ def by_encoder(context: Context) -> list[Votes]:
     glosses = wordnet.glosses * (vocabulary.taxonomy.synsets["gloss"][: len(wordnet.glosses)] != "").to_numpy()[:, None]
     space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), glosses)
     asked = np.flatnonzero(context.wanted)
-    found = _search("nearest glosses", context, space, asked, glosses)
+    found = _search(f"nearest {gloss_name}", context, space, asked, glosses)
     shape = (len(vocabulary), len(vocabulary.taxonomy))
     by_gloss = matrix(
         np.repeat(asked, found[0].shape[1]), found[0].ravel(), np.maximum(found[1].ravel(), 0) ** 5, shape
     )
-    return [_neighbours("encoder", context, space, power=6), Votes("gloss", Role.NEIGHBOUR, by_gloss, for_synsets=True)]
+    return [_neighbours(name, context, space, power=6), Votes(gloss_name, Role.NEIGHBOUR, by_gloss, for_synsets=True)]
 
 
 def _neighbours(name: str, context: Context, space: Space, power: int, eligible: Flags | bool = True) -> Votes:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -19,7 +20,28 @@ MAX_TOKENS = 24
 BATCH_TOKENS = 512
 
 
-class Encoder:
+class Encoder(ABC):
+    #: Of the weights, so that cached vectors are never another model's.
+    checksum: str
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
+        """A unit vector for each text."""
+
+    def encode_once(self, texts: Sequence[str], cache: Path | None, progress: Progress = quietly) -> Floats:
+        """Like `encode`, but the result is kept for whoever asks for the same texts again."""
+        if cache is None:
+            return self.encode(texts, progress)
+        fingerprint = hashlib.sha256("\n".join([self.checksum, str(MAX_TOKENS), *texts]).encode()).hexdigest()
+        path = cache / f"{fingerprint}.npy"
+        if not path.exists():
+            vectors = self.encode(texts, progress)
+            with replacing(path) as scratch:
+                np.save(scratch, vectors)
+        return np.asarray(np.load(path))
+
+
+class SentenceEncoder(Encoder):
     def __init__(self, folder: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
@@ -36,7 +58,6 @@ class Encoder:
         self.checksum = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
 
     def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
-        """A unit vector for each text."""
         encodings = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
         tokens = [
             ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:] for ids in (e.ids for e in encodings)
@@ -61,32 +82,24 @@ class Encoder:
         in_parallel(run, batches, progress)
         return vectors
 
-    def encode_once(self, texts: Sequence[str], cache: Path | None, progress: Progress = quietly) -> Floats:
-        """Like `encode`, but the result is kept for whoever asks for the same texts again."""
-        if cache is None:
-            return self.encode(texts, progress)
-        fingerprint = hashlib.sha256("\n".join([self.checksum, str(MAX_TOKENS), *texts]).encode()).hexdigest()
-        path = cache / f"{fingerprint}.npy"
-        if not path.exists():
-            vectors = self.encode(texts, progress)
-            with replacing(path) as scratch:
-                np.save(scratch, vectors)
-        return np.asarray(np.load(path))
 
-
-_encoder_in = lru_cache(maxsize=1)(Encoder)
+_encoder_in = lru_cache(maxsize=1)(SentenceEncoder)
 
 
 def load_encoder() -> Encoder:
-    """The encoder in the folder that GENUS_ENCODER names, or else the default, which is downloaded once."""
-    if folder := os.environ.get("GENUS_ENCODER"):
-        return _encoder_in(Path(folder))
+    return _encoder_in(model_folder(MODEL, WEIGHTS, "GENUS_ENCODER"))
+
+
+def model_folder(model: str, weights: str, setting: str) -> Path:
+    """The folder that the environment variable names, or else the model's, which is downloaded once."""
+    if folder := os.environ.get(setting):
+        return Path(folder)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
-        paths = [try_to_load_from_cache(MODEL, name) or hf_hub_download(MODEL, name) for name in (WEIGHTS, TOKENIZER)]
+        paths = [try_to_load_from_cache(model, name) or hf_hub_download(model, name) for name in (weights, TOKENIZER)]
     except Exception as error:  # the hub's client passes on those of its HTTP library
         raise InputError(
-            f"The encoder {MODEL} could not be downloaded. Set GENUS_ENCODER to a folder that holds it."
+            f"The encoder {model} could not be downloaded. Set {setting} to a folder that holds it."
         ) from error
-    return _encoder_in(Path(paths[1]).parent)
+    return Path(paths[1]).parent

@@ -21,6 +21,8 @@ WORDING = {
     "mention": ("used in the gloss of {}", "used in the gloss of {}"),
     "encoder": ("close in meaning to {}", "close in meaning to {}"),
     "pipeline": ("close in meaning to {}", "close in meaning to {}"),
+    "multilingual": ("close in meaning to {}", "close in meaning to {}"),
+    "multilingual gloss": ("fits the gloss of {}", "fits the gloss of {}"),
     "gloss": ("fits the gloss of {}", "fits the gloss of {}"),
     "contexts": ("used in the same contexts as {}", "used in the same contexts as {}"),
     "hyponyms": ("said to include {}", "said to include {}"),

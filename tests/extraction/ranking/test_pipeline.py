@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from extraction.analysis.language import get_language
-from extraction.evidence.methods import METHODS
+from extraction.evidence.methods import choose_methods
 from extraction.evidence.votes import Material
 from extraction.ranking.pipeline import rank, suggest
 from extraction.wordnet.additions import Addition, Rejection
@@ -64,7 +64,7 @@ def test_a_free_phrase_is_kept_out(tmp_path):
     assert set(candidates["word"]) == {"oyster knife"}
 
 
-@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.default])
+@pytest.mark.parametrize("method", choose_methods((), get_language("en")))
 def test_each_method_runs_alone_and_is_the_only_reason_given(kitchen, untaught, method):
     def votes(candidates):
         return set(candidates["reasons"].str.extract_all(r'"vote":"\w+"').explode().drop_nulls())

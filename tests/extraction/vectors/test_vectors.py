@@ -8,6 +8,7 @@ from extraction.errors import InputError
 from extraction.vectors import search
 from extraction.vectors.contexts import corpus_vectors
 from extraction.vectors.encoder import MODEL, TOKENIZER, WEIGHTS, load_encoder
+from extraction.vectors.multilingual import load_multilingual
 
 
 def test_the_approximate_search_finds_nearly_all_true_neighbours(monkeypatch):
@@ -48,3 +49,12 @@ def test_the_encoder_can_come_from_a_folder(tmp_path, monkeypatch):
     for name in (WEIGHTS, TOKENIZER):
         shutil.copy(try_to_load_from_cache(MODEL, name), tmp_path / name)
     assert np.array_equal(load_encoder().encode(["oak"]), expected)
+
+
+def test_multilingual_vectors_put_a_word_near_its_english_gloss(tmp_path, monkeypatch):
+    words, glosses = ["perro", "zwaard", ""], ["a dog that barks", "a sword with a long blade", "a kind of cheese"]
+    vectors = load_multilingual().encode([*words, *glosses]).astype(float)
+    assert ((vectors[:2] @ vectors[3:].T).argmax(axis=1).tolist(), vectors[2].any()) == ([0, 1], False)
+    monkeypatch.setenv("GENUS_MULTILINGUAL", str(tmp_path))
+    with pytest.raises(InputError, match="needs model"):
+        load_multilingual()
