@@ -58,10 +58,6 @@ class Language:
     irregular: dict[str, str] = field(default_factory=dict)
     patterns: list[Pattern] = field(default_factory=list)
 
-    @property
-    def has_data(self) -> bool:
-        return self.code in languages()
-
 
 @cache
 def languages() -> dict[str, Language]:

@@ -55,22 +55,17 @@ def choose_methods(names: Sequence[str], language: Language) -> list[str]:
         raise InputError(f"There is no method '{min(unknown)}'. Choose from: {', '.join(METHODS)}.")
     usable = usable_methods(language)
     if unusable := [name for name in names if name not in usable]:
-        lack = (
-            "is not meant"
-            if language.has_data
-            else "needs a data file"
-            if language.pipeline
-            else "needs a spaCy pipeline"
+        lack = "data file" if language.pipeline else "spaCy pipeline"
+        raise InputError(
+            f"The method '{unusable[0]}' needs a {lack} for {language.name}. Choose from: {', '.join(usable)}."
         )
-        raise InputError(f"The method '{unusable[0]}' {lack} for {language.name}. Choose from: {', '.join(usable)}.")
     if names:
         return [name for name in METHODS if name in names]
-    return [name for name in usable if METHODS[name].default or not language.pipeline]
+    defaults = [name for name in usable if METHODS[name].default or not language.pipeline]
+    return [name for name in defaults if (name, language.code) != ("multilingual", "en")]
 
 
 def usable_methods(language: Language) -> list[str]:
     if not language.pipeline:
         return WITHOUT_TAGGER
-    # For English the encoder does all that the multilingual vectors could.
-    unusable = {"web": not language.such_as_queries, "multilingual": language.code == "en"}
-    return [name for name in METHODS if not unusable.get(name)]
+    return [name for name in METHODS if name != "web" or language.such_as_queries]

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from extraction.errors import InputError
-from extraction.evidence.methods import METHODS
 from lexicon_app.projects.forms import ProjectForm
 from lexicon_app.projects.models import Project
 from lexicon_app.projects.services import create_project
@@ -43,5 +42,5 @@ def create(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug)
     corpora = project.corpora.annotate(words=Sum("shards__words")).order_by("id")
-    context = {"corpora": corpora, "methods": METHODS, "flaws": sum(project.open_index().flaw_counts().values())}
+    context = {"corpora": corpora, "flaws": sum(project.open_index().flaw_counts().values())}
     return render(request, "projects/overview.html", {**context, **status_context(project)})
