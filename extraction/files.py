@@ -64,15 +64,6 @@ def decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[IO[str]]:
 
 
 @contextmanager
-def open_text(path: Path, name: str) -> Iterator[IO[str]]:
-    """Open a text file, compressed or not, in whichever encoding it was saved."""
-    with open_bytes(path, name) as file:
-        encoding = encoding_of(file.read(ENCODING_SAMPLE_BYTES + 4), name)
-    with open_bytes(path, name) as file, decoded(file, encoding, name) as text:
-        yield text
-
-
-@contextmanager
 def full_disk_named() -> Iterator[None]:
     try:
         yield

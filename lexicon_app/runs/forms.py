@@ -40,10 +40,15 @@ class WordsField(forms.Field):
 
 class SeedsField(WordsField):
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(map(", ".join, value)) if isinstance(value, list | tuple) else value
+        if not isinstance(value, list | tuple):
+            return value
+        # A tab parts the two words where one holds a comma, as "2,4-D" does.
+        return "\n".join(("\t" if re.search("[,;]", "".join(pair)) else ", ").join(pair) for pair in value)
 
     def read(self, lines: list[str]) -> list[Any]:
-        pairs = [[clean(word) for word in re.split("[,;\t]", line) if word.strip()] for line in lines]
+        pairs = [
+            [clean(word) for word in re.split("\t" if "\t" in line else "[,;]", line) if word.strip()] for line in lines
+        ]
         for number, pair in enumerate(pairs, 1):
             if len(pair) != len(SEED_HEADER):
                 raise InputError(
@@ -127,7 +132,9 @@ def read_seeds(path: Path, name: str) -> list[str]:
     if rows := read_sheet(path, name, is_header):
         header = [cell.lower() for cell in rows.pop(0)[1]]
         columns = [header.index(column) for column in SEED_HEADER]
-    elif not (rows := read_sheet(path, name, lambda cells: len(cells) > 1 and all(cells[:2]))):
+    else:
+        rows = read_sheet(path, name, lambda cells: len(cells) > 1 and all(cells[:2]))
+    if not rows:
         raise InputError(f"{name}: no row has a hyponym and a hypernym.")
     pairs = {
         number: [cells[column] for column in columns if column < len(cells) and cells[column]] for number, cells in rows

@@ -6,11 +6,13 @@ import re
 import pytest
 from django.core.management import CommandError
 
+from extraction.errors import InputError
 from extraction.ranking import pipeline
 from lexicon_app.review import services
 from lexicon_app.review.models import Ranking
 from lexicon_app.review.reasons import in_words
 from lexicon_app.runs import ranking
+from lexicon_app.runs.forms import OptionsForm, read_seeds
 from tests.support import exported, genus, lmf, written
 
 CLASSES = {
@@ -203,3 +205,10 @@ def test_a_quick_retraining_agrees_with_a_complete_one_and_forgets_what_is_undon
     assert all(
         after[pair] == pytest.approx(untaught[pair], abs=0.02) for pair in [("aioli", "sauce"), ("fish sauce", "sauce")]
     )
+
+
+def test_a_seed_may_hold_a_comma_and_a_file_needs_a_pair(tmp_path):
+    lines = read_seeds(written(tmp_path / "file", 'hyponym,hypernym\n"2,4-D",herbicide\n'), "seeds.csv")
+    assert OptionsForm({"seeds": lines}).options() == {"seeds": [["2,4-D", "herbicide"]]}
+    with pytest.raises(InputError, match="no row has"):
+        read_seeds(written(tmp_path / "file", "hyponym,hypernym\n"), "seeds.csv")
