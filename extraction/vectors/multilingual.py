@@ -1,4 +1,4 @@
-"""The input embeddings of a multilingual encoder as static vectors. They put a word near its English gloss."""
+"""The input embeddings of a multilingual encoder as static vectors. A text is the mean of its pieces."""
 
 import hashlib
 from collections.abc import Sequence
