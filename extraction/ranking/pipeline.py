@@ -13,6 +13,7 @@ from extraction.ranking.job import Job
 from extraction.ranking.proposals import score, worth_showing
 from extraction.ranking.ranker import Ranker
 from extraction.tables import Tables
+from extraction.wordnet.additions import MINTED
 from extraction.wordnet.index import word_key
 
 # A queue shorter than this is ranked afresh in a moment. After this many more decisions, so is any other.
@@ -77,7 +78,7 @@ def rerank(
     ends = siblings.select("word", "other").to_numpy()
     near_added = np.bincount(ends[added[ends[:, ::-1]]], minlength=len(vocabulary)) > 0
     wanted = decided | job.among(ahead) | (near_added & job.shortlist())
-    hypernyms = job.among(stored.filter(pl.col("target_synset").str.contains("^(new:|$)"))["target"].to_list())
+    hypernyms = job.among(stored.filter(pl.col("target_synset").str.contains(f"^({MINTED}|$)"))["target"].to_list())
     job.vote(wanted, between(progress, 0.1, 0.6), job.among(stored["word"].to_list()), hypernyms)
     fresh = _explained(job, job.place(wanted, ranker, between(progress, 0.6, 0.8)))
     stored = stored.with_columns(
