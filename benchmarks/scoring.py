@@ -11,8 +11,9 @@ import numpy as np
 
 from benchmarks.hiding import is_hidden
 from extraction.arrays import Matrix
+from extraction.wordnet.choosing import choose_base
 from extraction.wordnet.index import WordnetIndex
-from extraction.wordnet.indexing import choose_base, write_index
+from extraction.wordnet.indexing import write_index
 from extraction.wordnet.reader import read_lexicons
 from extraction.wordnet.taxonomy import Taxonomy
 

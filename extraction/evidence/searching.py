@@ -17,7 +17,6 @@ from extraction.search.client import OutOfBudget
 from extraction.search.passages import Nouns
 from extraction.search.source import Source
 from extraction.wordnet.additions import Relation
-from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 SEEDS = 25
@@ -27,7 +26,7 @@ WORDS = 1500
 def search(material: Material, source: Source, progress: Progress = quietly) -> tuple[Findings, list[str]]:
     """Returns the findings and any notices."""
     options, notices = material.options, []
-    vocabulary = Vocabulary(material.evidence.terms, Taxonomy(material.index, material.additions))
+    vocabulary = material.vocabulary()
     nouns = Nouns(vocabulary, material.language, complete=bool(material.language.pipeline) and not options.source)
     found: list[Finding] = []
     try:

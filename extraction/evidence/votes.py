@@ -1,6 +1,6 @@
 """The interface between the methods and the ranker: each method takes a `Context` and returns `Votes`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -19,6 +19,7 @@ from extraction.progress import Progress
 from extraction.vectors.space import Space
 from extraction.wordnet.additions import Addition, Rejection
 from extraction.wordnet.index import WordnetIndex
+from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 
@@ -58,7 +59,7 @@ class Material:
     language: Language
     additions: Sequence[Addition] = ()
     rejections: Sequence[Rejection] = ()
-    #: Names from `METHODS`. None means the default ones.
+    #: Names from `METHODS`. With none, the default ones.
     methods: Sequence[str] = ()
     options: Options = field(default_factory=Options)
     #: For the lexical and dependency methods, by name.
@@ -69,6 +70,12 @@ class Material:
     memo_folder: Path | None = None
     #: A folder for the encoder's vectors of the base wordnet.
     vector_cache: Path | None = None
+
+    def vocabulary(self, asked: Sequence[str] = (), hidden: Collection[str] = ()) -> Vocabulary:
+        """The words of the corpus, the wordnet and the findings, and any others `asked`. `hidden` are not known."""
+        found = self.findings.pairs
+        taxonomy = Taxonomy(self.index, self.additions, hidden)
+        return Vocabulary(self.evidence.terms, taxonomy, [*asked, *found["word"], *found["other"]])
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,6 @@ from extraction.ranking.targets import Targets
 from extraction.ranking.termhood import term_features, termhood
 from extraction.ranking.verdicts import Verdicts
 from extraction.wordnet.index import word_key
-from extraction.wordnet.taxonomy import Taxonomy
-from extraction.wordnet.vocabulary import Vocabulary
 
 BLOCK_WORDS = 1000
 FIRST_PASS_BLOCKS = 14
@@ -49,13 +47,11 @@ class Job:
     def __init__(self, material: Material, asked: Sequence[str] = (), hidden: Collection[str] = ()) -> None:
         """`asked` are words that a user wants placed, whatever they are. `hidden` are kept from the wordnet."""
         self.material, self.memo = _without_patterns_off(material), Memo(material.memo_folder)
-        found = material.findings.pairs
-        taxonomy = Taxonomy(material.index, material.additions, hidden)
-        self.vocabulary = Vocabulary(material.evidence.terms, taxonomy, [*asked, *found["word"], *found["other"]])
+        self.vocabulary = material.vocabulary(asked, hidden)
         additions = [each for each in material.additions if word_key(each.word) not in hidden]
         rejections = [each for each in material.rejections if word_key(each.word) not in hidden]
         self.verdicts = Verdicts(additions, rejections, self.vocabulary)
-        self.asked, self.found = self.among(asked), self.among(found["word"].to_list())
+        self.asked, self.found = self.among(asked), self.among(material.findings.pairs["word"].to_list())
         self._weigh_terms()
 
     def among(self, lemmas: Collection[str]) -> Flags:

@@ -13,14 +13,12 @@ import polars as pl
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix, row_numbers, strongest
 from extraction.errors import InputError
 from extraction.evidence.gathering import Shards, learn_patterns, matches_of
-from extraction.evidence.methods import SEARCHING
 from extraction.evidence.options import TEST_FOLDS
 from extraction.evidence.votes import Material, Role, Votes
 from extraction.progress import Progress, between, quietly
 from extraction.ranking.job import Job
 from extraction.ranking.targets import Targets
 from extraction.wordnet.additions import Relation
-from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
 TOGETHER = "all together"
@@ -37,8 +35,9 @@ def answer_fold(material: Material, shards: Shards, fold: int, progress: Progres
     """A row for each of the fold's words and each method: key, method, confidence and distance.
 
     Confidence is null if the method had no answer, and distance is 0 if its answer was wrong.
+    The material must have no method that searches, since a search is made for particular words.
     """
-    truth = Vocabulary(material.evidence.terms, Taxonomy(material.index, material.additions))
+    truth = material.vocabulary()
     keys = truth.words["key"].filter(testable(truth))
     if len(keys) < 2 * TEST_FOLDS:
         raise InputError(
@@ -116,14 +115,7 @@ def _blinded(material: Material, shards: Shards, hidden: set[str], progress: Pro
     """The material without all that was learned from the hidden words. Even the choice of patterns is made again."""
     evidence = material.evidence
     if "learned" in material.methods:
-        vocabulary = Vocabulary(evidence.terms, Taxonomy(material.index, material.additions, hidden))
+        vocabulary = material.vocabulary(hidden=hidden)
         learned = learn_patterns(shards, vocabulary, material.options.least_pairs, between(progress, 0, 0.5))
         evidence = replace(evidence, matches=matches_of(shards, learned, between(progress, 0.5, 1)))
-    return replace(
-        material,
-        evidence=evidence,
-        # A search was made for particular words and seeds, so it can't be cross-validated.
-        methods=[name for name in material.methods if name not in SEARCHING],
-        findings=material.findings.none(),
-        memo_folder=None,
-    )
+    return replace(material, evidence=evidence, memo_folder=None)

@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.files import replacing
-from extraction.wordnet.choosing import check_extensions, choose_base, extensions_of, lenders_of
+from extraction.wordnet.choosing import check_extensions, extensions_of, lenders_of
 from extraction.wordnet.flaws import find_flaws
 from extraction.wordnet.index import word_key
 from extraction.wordnet.reader import Lexicon, SenseRecord
-
-__all__ = ["choose_base", "write_index"]
 
 # `origin` is the lexicon that a synset's id is from. `taken` has every id that an export must not use again.
 SCHEMA = """

@@ -29,9 +29,6 @@ class Login(LoginView):
     form_class = LoginForm
     redirect_authenticated_user = True
 
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"label_suffix": ""}
-
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(no_accounts=not User.objects.exists(), **kwargs)
 
@@ -41,9 +38,7 @@ class Login(LoginView):
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if not opens_first_account(token):
         return redirect("login")
-    form: UserCreationForm[User] = UserCreationForm(
-        request.POST or None, instance=User(is_superuser=True), label_suffix=""
-    )
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None, instance=User(is_superuser=True))
     if form.is_valid():
         login(request, form.save())
         return (
@@ -56,7 +51,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     """Take up an invitation, with the account that is signed in or with a new one."""
     invitation = teams.invitation_for(token)
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None, label_suffix="")
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     signed_in = request.user.is_authenticated
     if invitation and request.method == "POST" and (signed_in or form.is_valid()):
         try:
@@ -77,9 +72,6 @@ class ChangePassword(PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("projects")
 
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"label_suffix": ""}
-
     def form_valid(self, form: Any) -> HttpResponse:
         messages.info(self.request, "Your password was changed, and your other sessions were signed out.")
         return super().form_valid(form)
@@ -89,9 +81,6 @@ class ResetPassword(PasswordResetConfirmView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("projects")
     post_reset_login = True
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"label_suffix": ""}
 
     def form_valid(self, form: Any) -> HttpResponse:
         throttling.forgive(username=form.user.get_username())

@@ -11,7 +11,7 @@ from extraction.wordnet.index import word_key
 from lexicon_app.review import answering
 from lexicon_app.review.cards import Dealer
 from lexicon_app.review.checks import NEW_SENSE, AlreadySo
-from lexicon_app.review.models import Candidate, Decision, LookState
+from lexicon_app.review.models import Candidate, Decision
 from lexicon_app.review.tickets import Terms, Ticket
 
 STORED, REPEATED, UNCHANGED, REFUSED = OUTCOMES = ["stored", "repeated", "unchanged", "refused"]
@@ -76,8 +76,7 @@ def _check_target(answer: Answer, dealer: Dealer) -> None:
 def _ticket(claim: Candidate, dealer: Dealer, user: User) -> Ticket:
     """An answer to what a colleague has decided, and that waits for a second opinion, is that opinion."""
     ticket = dealer.card_for(claim).issued
-    waiting = dealer.project.looks.filter(key=claim.key, state=LookState.WAITING).select_related("first")
-    for look in (look for look in waiting if look.first_user != user.pk):
+    for look in dealer.project.looks.open_to(user.pk).filter(key=claim.key).select_related("first"):
         card = Candidate(**look.card)
         if any(each.relation == claim.relation and each.has_target_of(claim) for each in (card, look.first)):
             return replace(ticket, dealt=Terms.of(card), look=look.pk)

@@ -15,6 +15,7 @@ from rest_framework.views import exception_handler
 from extraction.errors import InputError
 from lexicon_app.corpora.services import OtherLanguage
 from lexicon_app.review.checks import Contradiction, WhichSense
+from lexicon_app.review.history import HasDependents
 
 CODES = {
     400: "invalid",
@@ -36,10 +37,6 @@ class ListReplaced(InputError):
 
 class NotReady(InputError):
     """A run has yet to make it."""
-
-
-class HasDependents(InputError):
-    """Other decisions build on the one to undo."""
 
 
 #: The refusals that a program can do something about. Any other is "refused".

@@ -64,3 +64,8 @@ def page_of(shape: type[serializers.Serializer[Any]]) -> serializers.Serializer[
     following = serializers.CharField(allow_null=True, help_text="The path of the next page, or null at the end.")
     name = shape.__name__.removesuffix("Serializer")
     return inline_serializer(f"{name}Page", {"results": shape(many=True), "next": following})
+
+
+def among(query: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Those of the named filters that were given."""
+    return {name: query[name] for name in names if name in query}

@@ -10,7 +10,7 @@ from extraction.wordnet.index import word_key
 from lexicon_app.api.errors import ListReplaced
 from lexicon_app.api.paging import Page
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import UNDECIDED, Candidate, LookState, Ranking
+from lexicon_app.review.models import UNDECIDED, Candidate, Ranking
 
 #: A page ends after this many candidates, even if the filters let none of them through.
 SEARCHED_ROWS = 20_000
@@ -85,7 +85,7 @@ class Walk:
         if self.min_probability:
             rows = rows.filter(probability__gte=self.min_probability)
         if not set(self.shelves) <= set(UNDECIDED):
-            blind = self.project.looks.filter(state=LookState.WAITING).exclude(first_user=self.user_id)
+            blind = self.project.looks.open_to(self.user_id)
             rows = rows.exclude(key__in=blind.values("key"), place_now__in=set(self.shelves) - set(UNDECIDED))
         return rows
 

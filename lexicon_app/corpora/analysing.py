@@ -28,6 +28,12 @@ def _unanalysed(run: Run) -> list[Shard]:
     return [shard for shard in distinct_shards(run) if not shard.analysis_folder(run.project).exists()]
 
 
+def analyses_of(run: Run) -> dict[int, Path]:
+    """The folder of each analysed shard. A corpus that came after this run began is the next run's."""
+    folders = {shard.pk: shard.analysis_folder(run.project) for shard in distinct_shards(run)}
+    return {shard: folder for shard, folder in folders.items() if folder.exists()}
+
+
 def _tagger_path(run: Run) -> Path:
     return run.project.folder / "tagger.npz"
 

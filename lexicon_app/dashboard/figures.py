@@ -9,8 +9,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import LookState, Verdict
-from lexicon_app.review.overlap import alpha
+from lexicon_app.review.models import Verdict
+from lexicon_app.review.reasons import method_of
 
 LATEST = 3000
 #: A longer pause between two decisions is a break, and is not counted as work.
@@ -19,33 +19,6 @@ LONGEST_PAUSE = timedelta(minutes=5)
 LEAST_WORK = timedelta(seconds=30)
 DAYS_SHOWN = 14
 BANDS = 5
-METHODS = {
-    "hearst": "Fixed patterns",
-    "definition": "Defining sentences",
-    "learned": "Learned patterns",
-    "lexical": "Lexical patterns",
-    "dependency": "Grammatical paths",
-    "bootstrap": "Bootstrapped patterns",
-    "combined": "Combined score",
-    "web": "Web search",
-    "web pattern": "Web search",
-    "web list": "Web search",
-    "alias": "Other names",
-    "head": "Head words",
-    "suffix": "Suffixes",
-    "modifier": "Modifiers",
-    "siblings": "Lists",
-    "mention": "Glosses that use the word",
-    "gloss": "Glosses of like meaning",
-    "multilingual gloss": "Glosses of like meaning",
-    "multilingual": "Words of like meaning",
-    "encoder": "Words of like meaning",
-    "pipeline": "Words of like meaning",
-    "contexts": "Like contexts",
-    "hyponyms": "Known hyponyms",
-    "ending": "Like spelling",
-    "beginning": "Like spelling",
-}
 
 
 class Row(NamedTuple):
@@ -81,14 +54,6 @@ class Pace(NamedTuple):
         """Decisions, and accepted relations."""
         hours = self.work / timedelta(hours=1)
         return (round(self.decisions / hours), round(self.accepted / hours)) if self.work >= LEAST_WORK else None
-
-
-class Agreement(NamedTuple):
-    cards: int
-    agreed: int
-    alpha: float | None
-    waiting: int
-    disputed: int
 
 
 def latest_decisions(project: Project) -> list[Row]:
@@ -134,15 +99,8 @@ def by_score(rows: Sequence[Row]) -> list[Share]:
 
 def by_method(rows: Sequence[Row]) -> list[Share]:
     """A proposal counts for each method that voted for it."""
-    labelled = ((label, row) for row in rows for label in {METHODS.get(v, v.capitalize()) for v in row.votes})
+    labelled = ((label, row) for row in rows for label in set(map(method_of, row.votes)))
     return sorted(_shares(labelled), key=lambda share: (-share.percent, share.label))
-
-
-def agreement_of(project: Project) -> Agreement:
-    compared = project.looks.exclude(second_outcome="").order_by("-id")
-    pairs = list(compared.values_list("first_outcome", "second_outcome")[:LATEST])
-    waiting, disputed = (project.looks.filter(state=state).count() for state in (LookState.WAITING, LookState.DISPUTED))
-    return Agreement(len(pairs), sum(first == second for first, second in pairs), alpha(pairs), waiting, disputed)
 
 
 def _shares(labelled: Iterable[tuple[str, Row]]) -> list[Share]:

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from lexicon_app.dashboard import figures
 from lexicon_app.dashboard.coverage import coverage_of, still_missing
 from lexicon_app.review.models import UNDECIDED, Ranking
+from lexicon_app.review.overlap import agreement_of
 from lexicon_app.teams.access import project_for
 
 MISSING_SHOWN = 40
@@ -31,7 +32,7 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
         "busiest": max((count for _, count in days), default=0),
         "by_score": figures.by_score(rows),
         "by_method": figures.by_method(rows),
-        "agreement": figures.agreement_of(project),
+        "agreement": agreement_of(project),
     }
     if ranking and (coverage := coverage_of(ranking)):
         context["coverage"] = [

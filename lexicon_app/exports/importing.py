@@ -6,9 +6,9 @@ from pathlib import Path
 
 from django.db import transaction
 
-from lexicon_app.exports.inserting import Insert
 from lexicon_app.exports.planning import Plan, Report
 from lexicon_app.exports.rows import read_rows
+from lexicon_app.inserting import Insert
 from lexicon_app.projects.models import Project
 from lexicon_app.review import services
 from lexicon_app.review.describing import describe

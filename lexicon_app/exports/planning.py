@@ -13,10 +13,10 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import MINTED, MINTED_ID, Description, Relation
 from extraction.wordnet.growth import published_synsets
 from extraction.wordnet.index import word_key
-from lexicon_app.exports.ledger import Ledger
 from lexicon_app.exports.rows import Row, decision_in
 from lexicon_app.projects.models import Project
-from lexicon_app.review import services
+from lexicon_app.review import checks
+from lexicon_app.review.ledger import Ledger
 from lexicon_app.review.models import Decision, Ranking, Undo, Verdict
 from lexicon_app.review.sql import in_batches
 
@@ -94,7 +94,7 @@ class Plan:
         try:
             self._decide(decision, row)
             self.decisions.append(decision)
-        except services.AlreadySo:
+        except checks.AlreadySo:
             self.report.unchanged += 1
             decision.word_synset = decision.word_synset or self._sense_under(decision)
         if decision.verdict == Verdict.ACCEPT:
@@ -128,9 +128,9 @@ class Plan:
     def _decide(self, decision: Decision, row: Row) -> None:
         try:
             self.ledger.decide(decision)
-        except services.WhichSense:
+        except checks.WhichSense:
             nearest = self.ledger.nearest_sense(self.ledger.senses(decision.word), decision.target_synset)
-            decision.word_synset = nearest or services.NEW_SENSE
+            decision.word_synset = nearest or checks.NEW_SENSE
             self.ledger.decide(decision)
             meaning = f"its sense {nearest}, the nearest to “{decision.target}”" if nearest else "a new sense"
             self._note(row, f"“{decision.word}” was in the wordnet already, and was taken to mean {meaning}.")

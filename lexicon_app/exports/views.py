@@ -49,7 +49,7 @@ def _page(request: HttpRequest, project: Project, form: LexiconForm | None = Non
             # With no base there is nothing to extend or to change.
             "formats": [each for each in FORMATS.values() if base or each.name not in ("lmf-extension", "ewe")],
             "gaps": services.gaps_of(project),
-            "form": form or LexiconForm(instance=project, label_suffix=""),
+            "form": form or LexiconForm(instance=project),
         },
     )
 
@@ -66,7 +66,7 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def lexicon(request: HttpRequest, slug: str) -> HttpResponse:
     project = project_for(request, slug, Role.OWNER)
-    form = LexiconForm(request.POST, instance=Project.objects.get(pk=project.pk), label_suffix="")
+    form = LexiconForm(request.POST, instance=Project.objects.get(pk=project.pk))
     if not form.is_valid():
         return _page(request, project, form)
     set_lexicon(project=project, **form.cleaned_data)

@@ -89,10 +89,10 @@ class GenusCommand(BaseCommand):
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    with tqdm(total=100, desc=label, disable=None, leave=False, bar_format="{desc} {bar} {n}%") as bar:
+    with tqdm(total=100, desc=label, disable=None, leave=False, bar_format="{desc} {bar} {n}% {remaining}") as bar:
 
         def show(share: float) -> None:
-            bar.update(round(100 * share) - bar.n)
+            bar.update(max(0, int(100 * share) - bar.n))
 
         yield show
 

@@ -4,8 +4,6 @@ from django.db import transaction
 
 from extraction.evidence.patterns import describe_patterns
 from extraction.progress import Progress
-from extraction.wordnet.taxonomy import Taxonomy
-from extraction.wordnet.vocabulary import Vocabulary
 from lexicon_app.patterns.models import Pattern
 from lexicon_app.runs.gathering import material_of
 from lexicon_app.runs.models import Run
@@ -13,11 +11,7 @@ from lexicon_app.runs.models import Run
 
 def measure(run: Run, _: int, progress: Progress) -> None:
     material = material_of(run)
-    found = material.findings.pairs
-    vocabulary = Vocabulary(
-        material.evidence.terms, Taxonomy(material.index, material.additions), [*found["word"], *found["other"]]
-    )
-    rows = sorted(describe_patterns(material, vocabulary), key=lambda row: -row["f"])
+    rows = sorted(describe_patterns(material, material.vocabulary()), key=lambda row: -row["f"])
     with transaction.atomic():
         run.project.patterns.all().delete()
         Pattern.objects.bulk_create(

@@ -20,11 +20,11 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import Addition, Reason
 from extraction.wordnet.following import Follower
 from extraction.wordnet.index import WordnetIndex
-from lexicon_app.exports.inserting import Insert
-from lexicon_app.exports.ledger import Ledger
+from lexicon_app.inserting import Insert
 from lexicon_app.projects.models import Move, MovedDecision, Outcome, Project, Wordnet
 from lexicon_app.projects.wordnets import free_lexicon_id, import_wordnets
-from lexicon_app.review import services
+from lexicon_app.review import checks, services
+from lexicon_app.review.ledger import Ledger
 from lexicon_app.review.models import Decision, LookState, Standing, Undo, Verdict
 from lexicon_app.review.publishing import withdraw
 from lexicon_app.review.synsets import relist
@@ -141,7 +141,7 @@ def _fate(decision: Decision, follower: Follower, old: WordnetIndex, ledger: Led
         ledger.admit(successor)
     try:
         ledger.decide(successor)
-    except services.AlreadySo as error:
+    except checks.AlreadySo as error:
         return Fate(decision, Outcome.ABSORBED, str(error))
     except InputError as error:
         return Fate(decision, Outcome.STRANDED, str(error))

@@ -33,9 +33,13 @@ def store(project: Project, file: "File[Any]") -> Upload:
     return upload
 
 
+def name_of(file: "File[Any]") -> str:
+    return clean(Path(file.name or "upload").name.encode(errors="replace").decode())
+
+
 def identify(project: Project, file: "File[Any]", folder: str) -> Upload:
     """The names that a file will have. Nothing is written yet."""
-    name = clean(Path(file.name or "upload").name.encode(errors="replace").decode())
+    name = name_of(file)
     if isinstance(file, UploadedFile) and (file.size or 0) > settings.MAX_UPLOAD_BYTES:
         raise InputError(f"{name}: it is larger than {settings.MAX_UPLOAD_BYTES // 2**30} GB. Compress it or split it.")
     checksum = hashlib.sha256()

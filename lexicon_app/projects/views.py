@@ -19,7 +19,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    form = ProjectForm(request.POST or None, label_suffix="")
+    form = ProjectForm(request.POST or None)
     if form.is_valid():
         slugs = (form.slug() + (f"-{number}" if number > 1 else "") for number in count(1))
         try:

@@ -33,7 +33,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "page": listed,
         "flaws": index.flaws(kind, PAGE_ROWS, listed.start_index() - 1) if kind else [],
         "has_extensions": project.wordnets.filter(is_extension=True).exists(),
-        "form": MoveForm(label_suffix=""),
+        "form": MoveForm(),
     }
     return render(request, "projects/wordnet.html", context)
 

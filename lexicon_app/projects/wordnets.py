@@ -8,14 +8,13 @@ from typing import Any
 from django.core.files import File
 
 from extraction.errors import InputError
-from extraction.reading.paragraphs import clean
 from extraction.wordnet.choosing import choose_base, extensions_of, lenders_of, missing_lenders, require_lenders
 from extraction.wordnet.document import Source
 from extraction.wordnet.indexing import write_index
 from extraction.wordnet.packages import MAX_UNPACKED_BYTES, read_package
 from extraction.wordnet.reader import Lexicon, read_lexicons
 from lexicon_app.projects.models import Project, Wordnet
-from lexicon_app.projects.uploads import opened, store
+from lexicon_app.projects.uploads import name_of, opened, store
 
 
 def import_wordnets(
@@ -63,7 +62,7 @@ def free_lexicon_id(wanted: str, wordnets: Sequence[Wordnet]) -> str:
 
 
 def _read_upload(file: "File[Any]", folder: Path) -> list[Lexicon]:
-    name = clean(Path(file.name or "upload").name.encode(errors="replace").decode())
+    name = name_of(file)
     if file.size > MAX_UNPACKED_BYTES:
         raise InputError(f"{name}: it is larger than the limit of {MAX_UNPACKED_BYTES // 2**20:,} MB for wordnets.")
     with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:

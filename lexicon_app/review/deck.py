@@ -13,7 +13,7 @@ from lexicon_app.review import holds, sql
 from lexicon_app.review.branches import pending_on
 from lexicon_app.review.cards import Dealer, best_of
 from lexicon_app.review.faces import Card
-from lexicon_app.review.models import PENDING, UNDECIDED, Branch, Candidate, LookState, NewSynset, Shelf
+from lexicon_app.review.models import PENDING, UNDECIDED, Branch, Candidate, NewSynset, Shelf
 from lexicon_app.review.tickets import Terms
 
 DECK_SIZE = 8
@@ -159,7 +159,7 @@ class Deck:
         return {each.key: partial(self.dealer.card_of, each) for each in self.dealer.fetch(ids)}
 
     def _looks(self, count: int, barred: set[str]) -> Offers:
-        looks = self.dealer.project.looks.filter(state=LookState.WAITING).exclude(first_user=self.user_id)
+        looks = self.dealer.project.looks.open_to(self.user_id)
         if self.scope.queue != SECOND:
             looks = looks.filter(queue=self.scope.queue)
         return {

@@ -100,7 +100,6 @@ class Filter(forms.Form):
 
     def chosen(self) -> dict[str, Any]:
         """The filters that are set and valid."""
-        self.label_suffix = ""
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 

@@ -249,6 +249,12 @@ class Undo(models.Model):
         indexes = [models.Index(fields=["project", "recorded_at"])]
 
 
+class LookQuerySet(models.QuerySet["SecondLook"]):
+    def open_to(self, user_id: int) -> "LookQuerySet":
+        """Those that this user could give the second opinion on, and so must be shown nothing of."""
+        return self.filter(state=LookState.WAITING).exclude(first_user=user_id)
+
+
 class SecondLook(models.Model):
     """A decision whose card goes to another editor as well."""
 
@@ -266,6 +272,8 @@ class SecondLook(models.Model):
     first_outcome = models.CharField(max_length=20)
     second_outcome = models.CharField(max_length=20, blank=True)
     settled_by = models.TextField(blank=True)
+
+    objects = LookQuerySet.as_manager()
 
     class Meta:
         indexes = [

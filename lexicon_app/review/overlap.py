@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -12,7 +12,7 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import MINTED, Relation
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
-from lexicon_app.review import services, sql
+from lexicon_app.review import checks, services, sql
 from lexicon_app.review.cards import Dealer
 from lexicon_app.review.models import Candidate, Decision, LookState, SecondLook, Shelf, Verdict
 from lexicon_app.review.tickets import Terms, Ticket
@@ -23,6 +23,15 @@ from lexicon_app.teams.models import Role
 #: What an editor did with a card. The last is for a second editor who changed it in another way than the first.
 ACCEPTED, CHANGED, REJECTED, CHANGED_OTHERWISE = "accepted", "changed", "rejected", "changed otherwise"
 CARD_FIELDS = [*Terms._fields, "key", "queue", "term", "variants", "frequency", "reasons", "citations"]
+PAIRS_COMPARED = 3000
+
+
+class Agreement(NamedTuple):
+    cards: int
+    agreed: int
+    alpha: float | None
+    waiting: int
+    disputed: int
 
 
 def card_to_share(dealer: Dealer, ticket: Ticket, verdict: str) -> dict[str, Any] | None:
@@ -64,8 +73,8 @@ def give_opinion(*, ticket: Ticket, decision: Decision) -> Decision | None:
     if look is None:
         return None
     if look.state != LookState.WAITING or look.first_user == decision.user_id:
-        raise services.AlreadySo(f"“{ticket.dealt.word}” has had its second opinion already.")
-    services.settle(decision, [], LivingWordnet(project, seen_by=decision.user_id))
+        raise checks.AlreadySo(f"“{ticket.dealt.word}” has had its second opinion already.")
+    checks.settle(decision, [], LivingWordnet(project, seen_by=decision.user_id))
     decision.second_opinion = True
     decision.save()
     if decision.verdict != Verdict.SKIP:
@@ -101,6 +110,13 @@ def adjudicate(*, project: Project, look_id: int, user: User, ruling: str) -> No
     services.undo(decision=look.first, user=user)
     if ruling == "second":
         _adopt(look.second, user)
+
+
+def agreement_of(project: Project) -> Agreement:
+    compared = project.looks.exclude(second_outcome="").order_by("-id")
+    pairs = list(compared.values_list("first_outcome", "second_outcome")[:PAIRS_COMPARED])
+    waiting, disputed = (project.looks.filter(state=state).count() for state in (LookState.WAITING, LookState.DISPUTED))
+    return Agreement(len(pairs), sum(first == second for first, second in pairs), alpha(pairs), waiting, disputed)
 
 
 def alpha(pairs: Sequence[tuple[str, str]]) -> float | None:
@@ -144,5 +160,5 @@ def _adopt(opinion: Decision, user: User) -> None:
     if opinion.word_synset in senses:
         decision.word_synset = opinion.word_synset
     elif opinion.relation != Relation.SYNONYM:
-        decision.word_synset = wordnet.loose_sense(senses) or services.NEW_SENSE
+        decision.word_synset = wordnet.loose_sense(senses) or checks.NEW_SENSE
     services.decide(decision, wordnet)

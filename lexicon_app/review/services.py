@@ -9,16 +9,11 @@ from django.db import connection, transaction
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
-from lexicon_app.review.checks import NEW_SENSE, AlreadySo, Contradiction, WhichSense, described, settle
+from lexicon_app.review.checks import Contradiction, described, settle
 from lexicon_app.review.models import Decision, LookState, Ranking, Undo, Verdict
 from lexicon_app.review.shelving import reshelve, standing_on
 from lexicon_app.review.synsets import relist
 from lexicon_app.review.wordnet import LivingWordnet
-
-__all__ = [
-    "NEW_SENSE", "AlreadySo", "Contradiction", "WhichSense",
-    "batch_of", "decide", "follow", "repeat_of", "settle", "undo", "undo_all", "undo_latest",
-]  # fmt: skip
 
 
 @transaction.atomic

@@ -1,1 +1,1 @@
-"""Background work: extraction and retraining."""
+"""Background work: its stages, and the engine that does their steps."""

@@ -111,7 +111,7 @@ class OptionsForm(forms.Form):
     iterations = forms.IntegerField(min_value=1, max_value=20, label="Iterations")
 
     def __init__(self, data: Mapping[str, Any] | None = None, options: Options | None = None) -> None:
-        super().__init__(data, initial=vars(options or Options()), label_suffix="")
+        super().__init__(data, initial=vars(options or Options()))
         for field in self.fields.values():
             field.required = False
 

@@ -28,7 +28,7 @@ from extraction.search.services import SERVICES
 from extraction.search.source import Source
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
-from lexicon_app.corpora.analysing import distinct_shards, language_with_lemmas
+from lexicon_app.corpora.analysing import analyses_of, distinct_shards, language_with_lemmas
 from lexicon_app.corpora.models import Shard
 from lexicon_app.review.labels import additions_of, rejections_of
 from lexicon_app.runs.models import Run
@@ -55,12 +55,12 @@ def material_of(run: Run) -> Material:
 
 
 def shards_of(run: Run) -> Shards:
-    return Shards(_analyses(run), Evidence.read(run.evidence_folder, "spellings"), run.language)
+    return Shards(analyses_of(run), Evidence.read(run.evidence_folder, "spellings"), run.language)
 
 
 def gather_evidence(run: Run, _: int, progress: Progress) -> None:
     project = run.project
-    analyses = _analyses(run) or _nothing(run)
+    analyses = analyses_of(run) or _nothing(run)
     taxonomy = Taxonomy(project.open_index(), additions_of(project))
     decided = set(project.decisions.values_list("key", flat=True))
     language = run.settings.apply_to(language_with_lemmas(run))
@@ -99,7 +99,7 @@ def search_source(run: Run, _: int, progress: Progress) -> None:
     with source_of(run) as source:
         findings, notices = search(material_of(run), source, progress)
     findings.save(run.folder / "findings")
-    Run.objects.filter(pk=run.pk).update(notice=" ".join(notices))
+    run.notify(notices)
 
 
 @contextmanager
@@ -113,12 +113,6 @@ def source_of(run: Run) -> Iterator[Source]:
     cache = run.project.folder / "replies"
     with closing(Client(chosen.name, chosen.url, cache, options.budget, chosen.pause, chosen.contact)) as client:
         yield SERVICES[chosen.kind](client)
-
-
-def _analyses(run: Run) -> dict[int, Path]:
-    """A corpus that came after this run began is the next run's."""
-    folders = {shard.pk: shard.analysis_folder(run.project) for shard in distinct_shards(run)}
-    return {shard: folder for shard, folder in folders.items() if folder.exists()}
 
 
 def _nothing(run: Run) -> dict[int, Path]:

@@ -99,6 +99,12 @@ class Run(models.Model):
     def suggestions_path(self) -> Path:
         return self.folder / "suggestions.json"
 
+    def notify(self, notices: list[str]) -> None:
+        """Add to its notice. A step that is done twice says nothing twice."""
+        self.refresh_from_db(fields=["notice"])
+        new = [notice for notice in notices if notice not in self.notice]
+        Run.objects.filter(pk=self.pk).update(notice=" ".join([self.notice, *new]).strip())
+
 
 class Step(models.Model):
     """A piece of a stage that one worker does, such as the analysis of one shard."""

@@ -41,7 +41,7 @@ def rank(run: Run, _: int, progress: Progress) -> None:
     extraction = current.extraction if current else run
     material = material_of(extraction)
     ranked = _ranked(material, current, between(progress, 0, 0.85))
-    _notify(run, ranked.notices)
+    run.notify(ranked.notices)
     decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(
         accepted=pl.col("outcome") == ACCEPTED
     )
@@ -57,7 +57,7 @@ def rank(run: Run, _: int, progress: Progress) -> None:
     )
     ranked.ranker.save(ranking.model_path)
     if held_back:
-        _notify(run, ["The new model did worse on held-out decisions, so the current one stays."])
+        run.notify(["The new model did worse on held-out decisions, so the current one stays."])
         return
     publish(ranking, ranked.candidates, between(progress, 0.85, 1))
     if ranked.baseline:
@@ -71,7 +71,7 @@ def rank(run: Run, _: int, progress: Progress) -> None:
 def suggest(run: Run, _: int, progress: Progress) -> None:
     current = _current(run)
     ranked = pipeline.suggest(material_of(current.extraction), Ranker.load(current.model_path), run.words, progress)
-    _notify(run, ranked.notices)
+    run.notify(ranked.notices)
     rows = ranked.candidates.drop("outcome").to_dicts()
     with replacing(run.suggestions_path) as scratch:
         scratch.write_text(
@@ -90,12 +90,6 @@ def _ranked(material: Material, current: Ranking | None, progress: Progress) -> 
 
 def _baselines(extraction: Run) -> list[Path]:
     return sorted(extraction.folder.glob("baseline-*"))
-
-
-def _notify(run: Run, notices: list[str]) -> None:
-    run.refresh_from_db(fields=["notice"])
-    new = [notice for notice in notices if notice not in run.notice]
-    Run.objects.filter(pk=run.pk).update(notice=" ".join([run.notice, *new]).strip())
 
 
 def _clean_up(ranking: Ranking) -> None:

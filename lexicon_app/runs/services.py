@@ -118,7 +118,7 @@ def remove_corpus(*, corpus: Corpus) -> None:
     if project.corpora.exists():
         start_extraction(project=project)
     else:
-        for run in project.runs.filter(state__in=ACTIVE):
+        for run in project.runs.filter(state__in=ACTIVE).exclude(kind=Kind.EXPORT):
             cancel_run(run=run)
         withdraw(project)
 

@@ -16,7 +16,7 @@ def _once(run: Run) -> list[int]:
 
 
 def _each_shard(run: Run) -> list[int]:
-    return [shard.pk for shard in analysing.distinct_shards(run) if shard.analysis_folder(run.project).exists()]
+    return list(analysing.analyses_of(run))
 
 
 def _each_shard_to_search(run: Run) -> list[int]:

@@ -13,7 +13,7 @@ def sources(request: HttpRequest) -> HttpResponse:
     if name := request.POST.get("remove"):
         SearchSource.objects.filter(name=name).delete()
         return redirect("sources")
-    form = SourceForm(request.POST or None, label_suffix="")
+    form = SourceForm(request.POST or None)
     if form.is_valid():
         form.save()
         return redirect("sources")

@@ -20,7 +20,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def invite(request: HttpRequest, slug: str) -> HttpResponse:
-    project, form = project_for(request, slug, Role.OWNER), InvitationForm(request.POST, label_suffix="")
+    project, form = project_for(request, slug, Role.OWNER), InvitationForm(request.POST)
     if not form.is_valid():
         return _page(request, project, invitation_form=form)
     secret = services.invite(project=project, by=user_of(request), **form.cleaned_data)
@@ -48,7 +48,7 @@ def set_role(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def set_overlap(request: HttpRequest, slug: str) -> HttpResponse:
-    project, form = project_for(request, slug, Role.OWNER), OverlapForm(request.POST, label_suffix="")
+    project, form = project_for(request, slug, Role.OWNER), OverlapForm(request.POST)
     if not form.is_valid():
         return _page(request, project, overlap_form=form)
     services.set_overlap(project=project, percent=form.cleaned_data["overlap"])
@@ -64,7 +64,7 @@ def _page(request: HttpRequest, project: Project, **more: Any) -> HttpResponse:
         "roles": Role.choices,
         "invitations": services.open_invitations().filter(project=project),
         "overlap": overlap,
-        "invitation_form": InvitationForm(label_suffix=""),
-        "overlap_form": OverlapForm(initial={"overlap": overlap}, label_suffix=""),
+        "invitation_form": InvitationForm(),
+        "overlap_form": OverlapForm(initial={"overlap": overlap}),
     }
     return render(request, "teams/team.html", context | more)

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from extraction.errors import InputError
-from lexicon_app.review import publishing, services
+from lexicon_app.review import checks, publishing, services
 from lexicon_app.review.models import Ranking
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.services import remove_corpus
@@ -26,10 +26,10 @@ def test_accepting_mints_a_synset_and_closes_the_rivals_until_it_is_undone(proje
 
 def test_a_second_parent_asks_which_sense(bare, decide):
     first = decide("accept", "farro", "wheat")
-    with pytest.raises(services.WhichSense):
+    with pytest.raises(checks.WhichSense):
         decide("accept", "farro", "pasta")
     assert decide("accept", "farro", "pasta", word_synset=first.word_synset).word_synset == first.word_synset
-    decide("accept", "farro", "soup", word_synset=services.NEW_SENSE)
+    decide("accept", "farro", "soup", word_synset=checks.NEW_SENSE)
     assert len(LivingWordnet(bare).senses("farro")) == 2
 
 
@@ -82,7 +82,7 @@ def test_a_repeated_submit_is_stored_once_and_a_contrary_one_is_refused(bare, de
     token = uuid.uuid4()
     assert decide("accept", "farro", "wheat", token=token) == decide("accept", "farro", "wheat", token=token)
     for fields in ({"token": token}, {}):
-        with pytest.raises(services.Contradiction):
+        with pytest.raises(checks.Contradiction):
             decide("reject", "farro", "wheat", **fields)
     assert bare.decisions.count() == 1
 

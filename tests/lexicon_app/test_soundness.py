@@ -13,7 +13,7 @@ from django.db import connection
 from extraction.errors import InputError
 from extraction.wordnet.additions import MINTED
 from lexicon_app.review import branches, checks, services
-from lexicon_app.review.dependents import dependents_of
+from lexicon_app.review.history import dependents_of
 from lexicon_app.review.labels import additions_of
 from lexicon_app.review.models import PENDING, Decision, Ranking
 from lexicon_app.review.wordnet import LivingWordnet

@@ -13,7 +13,7 @@ from lexicon_app.api.queue import Walk
 from lexicon_app.api.views.runs import FollowedRunSerializer, finished, followed
 from lexicon_app.learning.suggestions import MAX_WORDS, distinct_words, suggestions_of
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import RELATIONS, UNDECIDED, Candidate, LookState, Shelf
+from lexicon_app.review.models import RELATIONS, UNDECIDED, Candidate, Shelf
 from lexicon_app.review.reasons import in_words
 from lexicon_app.review.sentences import Sentence, SentenceReader
 from lexicon_app.runs.models import Kind
@@ -123,7 +123,7 @@ class SecondOpinions(ProjectEndpoint):
         It shows the proposal, and nothing of their answer. Your decision on one is stored as the second opinion.
         """
         pager = Pager(request, self.query(PageQuery))
-        looks, end = pager.by_id(self.project.looks.filter(state=LookState.WAITING).exclude(first_user=self.user.pk))
+        looks, end = pager.by_id(self.project.looks.open_to(self.user.pk))
         page = Page([Candidate(**look.card) for look in looks], end)
         return _with_evidence(pager, page, ProposalSerializer, self.project)
 

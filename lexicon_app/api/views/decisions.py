@@ -2,7 +2,6 @@ import uuid
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
@@ -15,15 +14,14 @@ from extraction.wordnet.additions import Reason
 from extraction.wordnet.index import word_key
 from lexicon_app.api.claims import OUTCOMES, REFUSED, STORED, Answer, Result, answer_claim
 from lexicon_app.api.endpoints import Input, Lemma, ProjectEndpoint, Shape
-from lexicon_app.api.errors import ErrorSerializer, HasDependents, refusal_of
-from lexicon_app.api.paging import PageQuery, Pager, page_of
+from lexicon_app.api.errors import ErrorSerializer, refusal_of
+from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.api.views.candidates import RELATION_NAMES, SentenceSerializer
 from lexicon_app.exports.importing import import_decisions
 from lexicon_app.pages import on_disk
-from lexicon_app.review import services
 from lexicon_app.review.cards import Dealer
-from lexicon_app.review.dependents import dependents_of
-from lexicon_app.review.models import Decision, DecisionQuerySet, LookState, Verdict
+from lexicon_app.review.history import take_back, visible_to
+from lexicon_app.review.models import Decision, LookState, Verdict
 from lexicon_app.runs.services import retrain_if_due
 
 MAX_DECISIONS = 500
@@ -96,7 +94,7 @@ class BatchSerializer(Shape):
 
 
 class DecisionQuery(PageQuery):
-    word = Lemma(required=False, help_text="At either end.")
+    word = Lemma(required=False, help_text="At either end, or as the card had it.")
     verdict = serializers.ChoiceField(Verdict.values, required=False)
     editor = serializers.CharField(required=False)
     batch = serializers.UUIDField(required=False)
@@ -126,13 +124,7 @@ class ImportSerializer(Shape):
     notes = serializers.ListField(child=serializers.CharField())
 
 
-class DecisionEndpoint(ProjectEndpoint):
-    @property
-    def visible(self) -> DecisionQuerySet:
-        return Decision.objects.filter(project=self.project).seen_by(self.user.pk).select_related("undo", "look")
-
-
-class Decisions(DecisionEndpoint):
+class Decisions(ProjectEndpoint):
     @extend_schema("list_decisions", [DecisionQuery], responses=page_of(DecisionSerializer))
     def get(self, request: Request, slug: str) -> Response:
         """List decisions.
@@ -140,10 +132,8 @@ class Decisions(DecisionEndpoint):
         A colleague’s decision that waits for a second opinion is left out.
         """
         pager = Pager(request, query := self.query(DecisionQuery))
-        rows = self.visible.filter(**{name: query[name] for name in ("verdict", "editor", "batch") if name in query})
-        if key := word_key(query.get("word", "")):
-            ends = (self.project.decisions.filter(**{end: key}).values("id") for end in ("key", "target_key"))
-            rows = rows.filter(Q(*(("pk__in", ids) for ids in ends), _connector=Q.OR))
+        rows = visible_to(self.user, self.project, query.get("word", ""))
+        rows = rows.filter(**among(query, "verdict", "editor", "batch"))
         page = pager.by_id(rows.counted() if query["counted"] else rows, newest_first=query["order"] == "newest")
         return pager.respond(page, DecisionSerializer)
 
@@ -195,28 +185,20 @@ class Import(ProjectEndpoint):
         return Response(asdict(report))
 
 
-class OneDecision(DecisionEndpoint):
+class OneDecision(ProjectEndpoint):
     @extend_schema("get_decision", responses=DecisionSerializer)
     def get(self, request: Request, slug: str, id: int) -> Response:
         """Get a decision."""
-        return Response(DecisionSerializer(get_object_or_404(self.visible, pk=id)).data)
+        return Response(DecisionSerializer(get_object_or_404(visible_to(self.user, self.project), pk=id)).data)
 
 
-class Undo(DecisionEndpoint):
+class Undo(ProjectEndpoint):
     @extend_schema("undo", request=Undoing, responses=UndoneSerializer)
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Undo a decision.
 
         It stays in the history, marked as undone.
         """
-        chosen, given = get_object_or_404(self.visible, pk=id), self.body(Undoing)
-        step = [] if hasattr(chosen, "undo") else [chosen]
-        if given["whole_batch"] and chosen.batch:
-            step = services.batch_of(self.project, chosen.batch)
-        dependents = dependents_of(self.project, step)
-        if dependents and "dependents" not in given:
-            raise HasDependents(f"Other decisions ({len(dependents):,}) build on this. Set dependents to keep or undo.")
-        step += dependents if given.get("dependents") == "undo" else []
-        services.undo_all(project=self.project, decisions=step, user=self.user)
-        retrain_if_due(project=self.project)
+        chosen = get_object_or_404(visible_to(self.user, self.project), pk=id)
+        step = take_back(decision=chosen, user=self.user, **self.body(Undoing))
         return Response({"undone": [decision.pk for decision in step]})

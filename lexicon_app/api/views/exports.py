@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from extraction.errors import InputError
 from lexicon_app.api.endpoints import Input, ProjectEndpoint, Shape
 from lexicon_app.api.errors import NotReady
-from lexicon_app.api.paging import PageQuery, Pager, page_of
+from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.exports import services
 from lexicon_app.exports.formats import FORMATS
 from lexicon_app.exports.models import Details, Export
@@ -70,7 +70,7 @@ class Exports(ProjectEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         """List the exports, newest first."""
         pager = Pager(request, query := self.query(ExportQuery))
-        rows = self.project.exports.filter(**{name: query[name] for name in ["format"] if name in query})
+        rows = self.project.exports.filter(**among(query, "format"))
         return pager.respond(pager.by_id(rows.select_related("run"), newest_first=True), ExportSerializer)
 
     @extend_schema("export", request=NewExport, responses={202: ExportSerializer})

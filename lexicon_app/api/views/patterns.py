@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from lexicon_app.api.endpoints import Input, ProjectEndpoint, Shape
 from lexicon_app.api.errors import ListReplaced
-from lexicon_app.api.paging import PageQuery, Pager, page_of
+from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.api.views.candidates import SentenceSerializer, as_evidence
 from lexicon_app.patterns import services
 from lexicon_app.patterns.models import Pattern, editors_choices
@@ -63,7 +63,7 @@ class Patterns(ProjectEndpoint):
         The next extraction replaces them, and a cursor then gets 409 list_replaced.
         """
         pager, project = Pager(request, query := self.query(PatternQuery)), self.project
-        page = pager.by_id(project.patterns.filter(**{name: query[name] for name in ["method"] if name in query}))
+        page = pager.by_id(project.patterns.filter(**among(query, "method")))
         if pager.after and not project.patterns.filter(pk=pager.after).exists():
             raise ListReplaced("The patterns have been measured again since this list began. Start it again.")
         reader = SentenceReader(project)

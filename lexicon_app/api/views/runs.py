@@ -11,7 +11,7 @@ from extraction.errors import InputError
 from extraction.evidence.methods import METHODS, choose_methods, usable_methods
 from lexicon_app.api.endpoints import Input, ProjectEndpoint, Shape
 from lexicon_app.api.errors import NotReady
-from lexicon_app.api.paging import PageQuery, Pager, page_of
+from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.evaluation.reports import report_of
 from lexicon_app.projects.models import Project
 from lexicon_app.runs import services
@@ -128,7 +128,7 @@ class Runs(ProjectEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         """List the runs, newest first."""
         pager = Pager(request, query := self.query(RunQuery))
-        rows = self.project.runs.filter(**{name: query[name] for name in ("kind", "state") if name in query})
+        rows = self.project.runs.filter(**among(query, "kind", "state"))
         return pager.respond(pager.by_id(rows.defer("words"), newest_first=True), RunSerializer)
 
 

@@ -2,14 +2,13 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
-from tqdm import tqdm
 
 from extraction.errors import InputError
 from extraction.reading.preview import Preview
 from extraction.reading.sources import Report
 from lexicon_app.corpora.models import Corpus
 from lexicon_app.corpora.services import OtherLanguage, add_corpora, preview_files
-from lexicon_app.management.base import GenusCommand
+from lexicon_app.management.base import GenusCommand, progress_bar
 from lexicon_app.projects.uploads import opened
 
 
@@ -39,12 +38,7 @@ class Command(GenusCommand):
                 for path, found in zip(paths, preview_files(project=project, files=files, column=column), strict=True):
                     self._show_preview(path.name, found)
             return
-        bar = tqdm(total=100, disable=None, leave=False, bar_format="Reading {bar} {n}% {remaining}")
-        with opened(paths) as files, bar:
-
-            def advance(share: float) -> None:
-                bar.update(max(0, int(100 * share) - bar.n))
-
+        with opened(paths) as files, progress_bar("Reading") as advance:
             try:
                 added, repeated = add_corpora(
                     project=project, files=files, column=column, any_language=any_language, read_now=advance

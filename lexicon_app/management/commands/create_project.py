@@ -1,10 +1,9 @@
 from typing import Any
 
 from django.core.management import CommandParser
-from tqdm import tqdm
 
 from extraction.errors import InputError
-from lexicon_app.management.base import GenusCommand
+from lexicon_app.management.base import GenusCommand, progress_bar
 from lexicon_app.management.wordnets import add_wordnet_arguments, files_and_ids, flaws_in
 from lexicon_app.projects.services import create_project, prepare_vectors
 
@@ -20,11 +19,7 @@ class Command(GenusCommand):
     def handle(self, *, slug: str, language: str, wordnet: list[str], base: str, **options: Any) -> None:
         with files_and_ids(wordnet) as (files, ids):
             project = create_project(slug=slug, language=language, files=files, wordnet_ids=ids, base=base)
-        with tqdm(desc="Encoding the wordnet", total=100, disable=None, leave=False) as bar:
-
-            def show(share: float) -> None:
-                bar.update(int(100 * share) - bar.n)
-
+        with progress_bar("Encoding the wordnet") as show:
             try:
                 prepare_vectors(project, show)
             except InputError as error:

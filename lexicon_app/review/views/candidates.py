@@ -4,7 +4,7 @@ from django.shortcuts import render
 
 from lexicon_app.review.cards import ROWS_PER_WORD
 from lexicon_app.review.forms import CandidateFilter
-from lexicon_app.review.models import UNDECIDED, Candidate, LookState
+from lexicon_app.review.models import UNDECIDED, Candidate
 from lexicon_app.review.views.paging import slice_of
 from lexicon_app.review.views.screen import dealer_for
 from lexicon_app.teams.access import user_of
@@ -20,7 +20,7 @@ def candidates(request: HttpRequest, slug: str) -> HttpResponse:
     shelves = [chosen["shelf"]] if "shelf" in chosen else UNDECIDED
     rows = dealer.matching(chosen.get("q", ""))
     if shelves[0] not in UNDECIDED:
-        blind = project.looks.filter(state=LookState.WAITING).exclude(first_user=user_of(request).pk)
+        blind = project.looks.open_to(user_of(request).pk)
         rows = rows.exclude(key__in=blind.values("key"))
     # Each shelf's index gives its best rows at once. All shelves together would have to be sorted.
     by_index = form.ordering() == "id" and "least" not in chosen

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from lexicon_app.dashboard.figures import agreement_of
 from lexicon_app.pages import refusals_shown
 from lexicon_app.review import overlap
 from lexicon_app.review.forms import Filter
@@ -44,7 +43,13 @@ def disputes(request: HttpRequest, slug: str) -> HttpResponse:
         for look in page.rows
     ]
     upheld = looks.filter(state=LookState.UPHELD, first__undo=None).order_by("-id")[:PAGE_ROWS]
-    context = {"project": project, "page": page, "rows": rows, "upheld": upheld, "agreement": agreement_of(project)}
+    context = {
+        "project": project,
+        "page": page,
+        "rows": rows,
+        "upheld": upheld,
+        "agreement": overlap.agreement_of(project),
+    }
     return render(request, "review/disputes.html", context)
 
 

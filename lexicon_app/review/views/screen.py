@@ -20,7 +20,7 @@ from extraction.errors import InputError
 from extraction.wordnet.additions import Reason
 from lexicon_app.learning.suggestions import suggestions_of
 from lexicon_app.projects.models import Project
-from lexicon_app.review import answering, holds, services
+from lexicon_app.review import answering, checks, holds, services
 from lexicon_app.review.cards import Dealer
 from lexicon_app.review.deck import Deck, Scope
 from lexicon_app.review.faces import Card
@@ -157,7 +157,7 @@ def _store(dealer: Dealer, ticket: Ticket, user: User, given: dict[str, Any]) ->
         decision = answering.answer(
             dealer=dealer, ticket=ticket, user=user, **{name: given[name] for name in ("verdict", "reason", "sense")}
         )
-    except (services.AlreadySo, services.Contradiction) as error:
+    except (checks.AlreadySo, checks.Contradiction) as error:
         return Outcome(done=ticket.dealt.key, problem=str(error))
     except InputError as error:
         # The wordnet may have changed since the card was dealt. It comes back as things stand now.

@@ -8,8 +8,8 @@ from extraction.wordnet.additions import MINTED, Relation
 from extraction.wordnet.graph import reachable
 from extraction.wordnet.index import Synset, word_key
 from lexicon_app.projects.models import Project
+from lexicon_app.review.checks import settle
 from lexicon_app.review.models import Decision, Verdict
-from lexicon_app.review.services import settle
 from lexicon_app.review.wordnet import LivingWordnet
 
 
