@@ -52,8 +52,9 @@ def strongest(source: Matrix, count: int) -> Matrix:
     # Positive floats sort as their bits do, so one integer holds both keys.
     bits = source.data.astype(np.float32).view(np.uint32)
     order = np.argsort((rows.astype(np.int64) << 32) - bits, kind="stable")
-    kept = order[np.arange(len(order)) - source.indptr[rows] < count]
-    return matrix(rows[kept], source.indices[kept], source.data[kept], source.shape)
+    kept = np.sort(order.compress(np.arange(len(order)) - source.indptr.take(rows) < count))
+    starts = np.searchsorted(kept, source.indptr).astype(np.int32)
+    return sparse.csr_array((source.data.take(kept), source.indices.take(kept), starts), source.shape, np.float32)
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints]:
@@ -104,3 +105,8 @@ def row_maxima(source: Matrix) -> Floats:
     filled = np.diff(source.indptr) > 0
     maxima[filled] = np.maximum.reduceat(source.data, source.indptr[:-1][filled])
     return maxima
+
+
+def slices(length: int, size: int) -> list[slice]:
+    """Consecutive parts of at most `size` items. There is always one."""
+    return [slice(start, start + size) for start in range(0, max(1, length), size)]

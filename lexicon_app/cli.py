@@ -1,5 +1,6 @@
 """The `genus` command."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -26,6 +27,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "lexicon_app.settings"
     # Genus's own threads use the cores. BLAS's would spin beside them, and make a run several times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and tables of rows make objects by the million, and hardly any garbage that only a collection frees.
+    gc.set_threshold(50_000)
     try:
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     except ImproperlyConfigured as error:

@@ -1,23 +1,41 @@
-"""Storing very many rows under a project's lock."""
+"""Storing very many rows, for which the ORM would hold the database several times as long."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from django.db import connection, connections, models
+from django.db import connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+
+def insert_rows(
+    model: type[models.Model],
+    columns: Iterable[str],
+    rows: Sequence[Sequence[Any]],
+    database: BaseDatabaseWrapper | None = None,
+) -> None:
+    """Values are in the database's own forms. PostgreSQL also takes SQLite's, of times, UUIDs, JSON and truth."""
+    database = database or connections["default"]
+    names = [database.ops.quote_name(column) for column in columns]
+    table = f"{database.ops.quote_name(model._meta.db_table)} ({', '.join(names)})"
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            with database.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})", rows)
 
 
 class Insert:
-    """Plain SQL with its values made ready beforehand, since the ORM would hold the lock several times as long."""
+    """Model instances whose values are made ready before a lock is taken."""
 
     def __init__(self, model: type[models.Model], instances: Iterable[models.Model]) -> None:
         database = connections["default"]
-        fields = [field for field in model._meta.fields if not field.primary_key]
-        columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-        self._statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+        self._model, self._fields = model, [field for field in model._meta.fields if not field.primary_key]
         self._rows = [
-            [field.get_db_prep_save(field.pre_save(instance, True), database) for field in fields]
+            [field.get_db_prep_save(field.pre_save(instance, True), database) for field in self._fields]
             for instance in instances
         ]
 
     def run(self) -> None:
-        with connection.cursor() as cursor:
-            cursor.executemany(self._statement, self._rows)
+        insert_rows(self._model, (str(field.column) for field in self._fields), self._rows)

@@ -108,7 +108,9 @@ MAX_UPLOAD_BYTES = 16 * 2**30
 EMBEDDED_DATABASE = not os.environ.get("DATABASE_URL")
 if EMBEDDED_DATABASE:
     # Without IMMEDIATE, two transactions that both read and then write fail with "database is locked".
-    _options = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"}
+    _options = {"transaction_mode": "IMMEDIATE", "timeout": 60}
+    # A batch of candidates touches most pages of their indexes. These sizes, of about 32 MB, hold them all.
+    _options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA cache_size=8000; PRAGMA wal_autocheckpoint=8000"
     DATABASES = {
         "default": dj_database_url.DBConfig(
             ENGINE="django.db.backends.sqlite3",

@@ -39,7 +39,7 @@ def find_links(
     )
     columns = [np.where(column >= 0, tokens.form[column], -1) for column in gap_tokens.T]
     examples, gap = distinct_rows(columns)
-    gaps = join_forms(tokens.forms.str.to_lowercase(), [column[examples] for column in columns]).to_frame("text")
+    gaps = join_forms(tokens.lower_forms, [column[examples] for column in columns]).to_frame("text")
     last = np.take_along_axis(gap_tokens, np.maximum((gap_tokens >= 0).sum(axis=1) - 1, 0)[:, None], axis=1)[:, 0]
     determined = np.bincount(gap, (last >= 0) & (tags[last] == tag.DETERMINER), len(gaps)) > 0
     gaps = gaps.with_columns(

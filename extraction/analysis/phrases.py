@@ -31,7 +31,7 @@ def find_phrases(tokens: Tokens, tags: Ints, bracketed: Flags, language: Languag
     start, end = tile(tags, tokens.opens_sentence, language.noun_phrase)
     order = np.argsort(bracketed[start], kind="stable")
     start, end = start[order], end[order]
-    nouns = np.flatnonzero(np.isin(tags, NOUNS))
+    nouns = np.flatnonzero(tag.one_of(tags, NOUNS))
     head = end - 1 if language.head == "last" else nouns[np.searchsorted(nouns, start)]
     return Phrases(start, end, head, bracketed[start])
 
@@ -49,7 +49,7 @@ def find_terms(tokens: Tokens, tags: Ints, phrases: Phrases, language: Language)
 
     lengths = np.arange(1, MAX_TERM_TOKENS + 1)
     outermost = np.clip(head[:, None] + step * (lengths - 1), 0, len(tokens) - 1)
-    possible = (lengths <= reach[:, None]) & ~np.isin(tags[outermost], [tag.POSSESSIVE, tag.LINKER])
+    possible = (lengths <= reach[:, None]) & ~tag.one_of(tags[outermost], [tag.POSSESSIVE, tag.LINKER])
     # "York" is no term of "New York".
     possible &= (tags[head] != tag.NAME)[:, None] | (lengths == reach[:, None])
     phrase, column = np.nonzero(possible)
@@ -94,8 +94,10 @@ def _reach(tokens: Tokens, tags: Ints, phrases: Phrases, step: int) -> Ints:
     spaced = tokens.start > np.roll(tokens.end, 1)
     # "Parkinson's disease" may be a term, but "the city's parks" is not.
     eponym = (tags == tag.POSSESSIVE) & (np.roll(tags, 1) == tag.NAME) & ~spaced
-    wordlike = np.isin(tags, [*NOUNS, tag.ADJECTIVE, tag.LINKER]) | eponym
-    in_name = np.isin(tags, [tag.NAME, tag.LINKER]) | (wordlike & tokens.matches(r"^\p{Lu}") & ~tokens.opens_sentence)
+    wordlike = tag.one_of(tags, [*NOUNS, tag.ADJECTIVE, tag.LINKER]) | eponym
+    in_name = tag.one_of(tags, [tag.NAME, tag.LINKER]) | (
+        wordlike & tokens.matches(r"^\p{Lu}") & ~tokens.opens_sentence
+    )
     joined = spaced | eponym
     is_name = tags[phrases.head] == tag.NAME
     reach = np.ones(len(phrases.head), dtype=np.int64)

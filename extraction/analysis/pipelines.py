@@ -60,9 +60,12 @@ def has_vectors(language: Language) -> bool:
 def load_pipeline(location: str, *extras: str) -> "Pipeline":
     """The tagger, with the "parser" and the "lemmatizer" only if they are among `extras`."""
     import spacy
+    from thinc.api import use_ops
 
     try:
-        return spacy.load(location, exclude={"ner", "parser", "senter", "lemmatizer"} - set(extras))
+        # NumPy's BLAS is as quick as spaCy's own, and several times quicker on a processor that spaCy's doesn't know.
+        with use_ops("numpy", use_blis=False):
+            return spacy.load(location, exclude={"ner", "parser", "senter", "lemmatizer"} - set(extras))
     except OSError as error:
         raise InputError(f"The language model {location} can't be loaded: {error}") from error
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-SAMPLE_WORDS = 250_000
+SAMPLE_WORDS = 125_000
+# A text of up to this many times the sample is tagged whole.
+WHOLE = 2
 SAMPLED_SHARDS = 8
 
 
@@ -20,7 +22,7 @@ Shard = TypeVar("Shard", bound=Text)
 def sample_of(shards: Sequence[Shard]) -> list[Shard]:
     """Shards from all through the text, with enough words between them. None if no tagger has to be taught."""
     untagged = [shard for shard in shards if not shard.annotated]
-    if _words(untagged) <= SAMPLE_WORDS:
+    if _words(untagged) <= WHOLE * SAMPLE_WORDS:
         return []
     stride = max(1, len(untagged) // SAMPLED_SHARDS)
     while _words(untagged[::stride]) < SAMPLE_WORDS:

@@ -5,6 +5,7 @@ A tag is one ASCII letter, so that a language's noun phrase can be a regular exp
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -14,7 +15,7 @@ import polars as pl
 from extraction.analysis.language import Language
 from extraction.analysis.pipelines import load_pipeline, locate_pipeline
 from extraction.analysis.tokens import Tokens
-from extraction.arrays import Floats, Ints, matrix
+from extraction.arrays import Flags, Floats, Ints, matrix, slices
 from extraction.files import replacing
 from extraction.progress import cores
 
@@ -27,12 +28,20 @@ COMMA, CONJUNCTION, POSSESSIVE, LINKER = b",CGE"
 CLASSES = {"NOUN": NOUN, "PROPN": NAME, "ADJ": ADJECTIVE, "ADV": ADVERB, "NUM": NUMBER, "DET": DETERMINER}
 
 PASSAGE_TOKENS = 200
-_FORM = pl.col("form").str.to_lowercase()
+# The scores of this many stay in the processor's cache.
+CACHED_TOKENS = 8000
+_LOWER = pl.col("form").str.to_lowercase()
 _SHAPE = (
     pl.col("form").str.replace_all(r"\p{Lu}+", "X").str.replace_all(r"\p{Ll}+", "x").str.replace_all(r"\p{N}+", "9")
 )
-VIEWS = {"form": _FORM, "shape": _SHAPE, "ending": _FORM.str.tail(2), "longer ending": _FORM.str.tail(3)}
-VIEWS |= {"last letter": _SHAPE.str.head(1) + _FORM.str.tail(1), "longest ending": _FORM.str.tail(4)}
+VIEWS = {
+    "form": pl.col("lower"),
+    "shape": pl.col("shape"),
+    "ending": pl.col("lower").str.tail(2),
+    "longer ending": pl.col("lower").str.tail(3),
+    "last letter": pl.col("shape").str.head(1) + pl.col("lower").str.tail(1),
+    "longest ending": pl.col("lower").str.tail(4),
+}
 # Which views of which neighbours the linear tagger sees.
 WINDOW = {
     -2: ["form", "last letter"],
@@ -41,6 +50,10 @@ WINDOW = {
     1: ["form", "shape", "ending", "longer ending"],
     2: ["form", "last letter"],
 }
+
+
+def one_of(tags: Ints, kinds: Sequence[int]) -> Flags:
+    return np.isin(np.arange(256), kinds).take(tags)
 
 
 def tag_with_spacy(tokens: Tokens, language: Language, share: float = 1.0) -> tuple[Ints, Ints]:
@@ -90,7 +103,8 @@ def _neighbours(tokens: Tokens, offset: int) -> Ints:
 
 def _features(forms: pl.Series) -> pl.DataFrame:
     """A column for each view, with the name of the feature that it gives each form."""
-    return forms.to_frame("form").select((pl.lit(f"{view} ") + VIEWS[view]).alias(view) for view in VIEWS)
+    table = forms.to_frame("form").select(lower=_LOWER, shape=_SHAPE)
+    return table.select((pl.lit(f"{view} ") + VIEWS[view]).alias(view) for view in VIEWS)
 
 
 def _look_up(features: pl.Series, forms: pl.Series) -> dict[str, Ints]:
@@ -127,7 +141,7 @@ class LinearTagger:
         size = len(WINDOW) * len(features)
         columns.append(size + examples["opens"].to_numpy())
         rows = np.tile(np.arange(len(examples)), len(columns))
-        model = SGDClassifier(alpha=4e-6, max_iter=4, tol=None, average=True, random_state=0, n_jobs=cores())
+        model = SGDClassifier(alpha=2e-6, max_iter=9, tol=None, average=True, random_state=0, n_jobs=cores())
         model.fit(matrix(rows, np.concatenate(columns), 1, (len(examples), size + 2)), examples["tag"].to_numpy())
         weights = np.vstack([model.coef_.T[:size], model.coef_.T[size:] + model.intercept_]).astype(np.float32)
         # With only two classes, scikit-learn keeps the weights of the second.
@@ -138,11 +152,19 @@ class LinearTagger:
 
     def tag(self, tokens: Tokens) -> Ints:
         places = _look_up(self.features, tokens.forms)
-        scores = self.starts.take(tokens.opens_sentence, axis=0)
-        for weights, (offset, views) in zip(self.weights, WINDOW.items(), strict=True):
-            by_form = np.sum([weights[places[view]] for view in views], axis=0)
-            scores += by_form.take(_neighbours(tokens, offset), axis=0)
-        return self.tags[scores.argmax(axis=1)]
+        by_form = [
+            reduce(np.add, (weights.take(places[view], axis=0) for view in views))
+            for weights, views in zip(self.weights, WINDOW.values(), strict=True)
+        ]
+        around = [_neighbours(tokens, offset) for offset in WINDOW]
+
+        def best(part: slice) -> Ints:
+            scores = self.starts.take(tokens.opens_sentence[part], axis=0)
+            for weights, forms in zip(by_form, around, strict=True):
+                scores += weights.take(forms[part], axis=0)
+            return self.tags.take(scores.argmax(axis=1))
+
+        return np.concatenate([best(part) for part in slices(len(tokens), CACHED_TOKENS)])
 
     def save(self, path: Path) -> None:
         names = np.frombuffer("\n".join(self.features).encode(), dtype=np.uint8)
@@ -159,7 +181,7 @@ class LinearTagger:
 def apply_word_lists(tags: Ints, tokens: Tokens, language: Language) -> Ints:
     """Overrule the tagger for the words that give patterns and lists their shape."""
     tags = tags.copy()
-    wordlike = np.isin(tags, [NOUN, PLURAL, NAME, ADJECTIVE])
+    wordlike = one_of(tags, [NOUN, PLURAL, NAME, ADJECTIVE])
     tags[wordlike & ~tokens.matches(r"^[\p{L}\p{N}].*\p{L}|^\p{L}")] = OTHER
     tags[tokens.among(language.function_words)] = OTHER
     tags[tokens.among(language.kind_nouns) & np.roll(tokens.among(language.of), -1)] = OTHER

@@ -86,8 +86,9 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
     head_pattern = r"[^ -]+$" if language.head == "last" else r"^[^ ]+"
     spellings = spellings.with_columns(head=pl.col("text").str.extract(head_pattern, 0))
     is_name = (2 * pl.col("name") > pl.col("count")) & pl.col("head").str.contains(r"^\p{Lu}[^\p{Lu}]*$")
+    spellings = spellings.with_columns(is_name=is_name)
     common = (
-        spellings.filter(~is_name)
+        spellings.filter(~pl.col("is_name"))
         .group_by(lower=pl.col("head").str.to_lowercase())
         .agg(pl.col("count", "plural").sum())
     )
@@ -120,16 +121,23 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
             rest
         )
     # "Beatles" and "AIDS" keep their s.
-    unchanged = is_name | pl.col("head").str.contains(r"^\p{Lu}+$")
+    unchanged = pl.col("is_name") | pl.col("head").str.contains(r"^\p{Lu}+$")
     # So do "pons" and "Maxwell's equations", if the wordnet has them like that and lacks the singular.
     listed = key_of(pl.col("text")).is_in(known.implode()) & ~key_of(lemma).is_in(known.implode())
     unchanged |= listed & ~pl.col("head").str.to_lowercase().is_in(list(language.irregular))
-    lemma = pl.when(unchanged).then("text").otherwise(lemma)
-    return spellings.with_columns(
-        lemma=lemma.str.replace_all("’", "'"),
-        key=key_of(lemma),
-        capitalised_name=is_name & (pl.col("opening") < pl.col("count")),
+    # Most spellings are their own lemma.
+    changing = spellings["head"].is_in(list(respelled))
+    spellings = pl.concat(
+        [
+            spellings.filter(changing).with_columns(lemma=pl.when(unchanged).then("text").otherwise(lemma)),
+            spellings.filter(~changing).with_columns(lemma="text"),
+        ]
     )
+    return spellings.with_columns(
+        pl.col("lemma").str.replace_all("’", "'", literal=True),
+        key=key_of(pl.col("lemma")),
+        capitalised_name=pl.col("is_name") & (pl.col("opening") < pl.col("count")),
+    ).drop("head", "is_name")
 
 
 def _agreeing(rest: pl.Expr, spellings: pl.DataFrame, language: Language) -> pl.Expr:
@@ -150,10 +158,11 @@ def _respell(form: str, lemma: str) -> str:
 
 def _without_namesakes(spellings: pl.DataFrame) -> pl.DataFrame:
     """Where a word is in real use in lower case, leave out the name: sentences on Turkey say nothing about turkeys."""
-    lower = pl.col("count").filter(pl.col("text").str.contains(r"^[^\p{Lu}]+$")).sum().over("key")
-    total = pl.col("count").sum().over("key")
-    in_use = (2 * lower >= total) | ((lower >= 3) & (50 * lower >= total))
-    return spellings.filter(~(in_use & pl.col("capitalised_name")))
+    lower, total = pl.col("lower"), pl.col("total")
+    in_lower_case = pl.col("count") * ~pl.col("text").str.contains(r"\p{Lu}")
+    uses = spellings.select("key", lower=in_lower_case, total="count").group_by("key").sum()
+    in_use = uses.filter((2 * lower >= total) | ((lower >= 3) & (50 * lower >= total)), lower < total)["key"]
+    return spellings.filter(~(pl.col("capitalised_name") & pl.col("key").is_in(in_use.implode())))
 
 
 def _best_spelling(spellings: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Splitting a shard into tokens and sentences, as arrays."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -35,12 +36,16 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.form)
 
+    @cached_property
+    def lower_forms(self) -> pl.Series:
+        return self.forms.str.to_lowercase()
+
     def among(self, words: list[str]) -> Flags:
         """Whether each token is one of `words`, in any letter case."""
-        return self.forms.str.to_lowercase().is_in(words).to_numpy()[self.form]
+        return self.lower_forms.is_in(words).to_numpy().take(self.form)
 
     def matches(self, pattern: str) -> Flags:
-        return self.forms.str.contains(pattern).to_numpy()[self.form]
+        return self.forms.str.contains(pattern).to_numpy().take(self.form)
 
 
 def read_tokens(shard: Path, language: Language) -> Tokens:

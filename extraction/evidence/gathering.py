@@ -1,16 +1,17 @@
 """Gathering a whole corpus's evidence from its analysed shards."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.terms import merge_terms
-from extraction.arrays import Flags, matrix, spread
+from extraction.arrays import Flags, matrix, slices, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
 from extraction.evidence.options import Options
@@ -48,6 +49,11 @@ class Evidence(Tables):
     vectors: pl.DataFrame
 
 
+class Gleaning(NamedTuple):
+    find: Callable[[Mentions], pl.DataFrame]
+    reduce: Callable[[pl.DataFrame], pl.DataFrame]
+
+
 class Shards:
     """The analysed shards, seen through the terms of the whole corpus."""
 
@@ -69,18 +75,14 @@ class Shards:
 
         return in_parallel(on, list(self.folders) if part is None else part, progress)
 
-    def fold(
-        self,
-        work: Callable[[Mentions], pl.DataFrame],
-        reduce: Callable[[pl.DataFrame], pl.DataFrame],
-        progress: Progress,
-    ) -> pl.DataFrame:
-        """The rows of every shard, reduced now and then so that they never fill the memory."""
-        shards, kept = list(self.folders), list[pl.DataFrame]()
+    def fold(self, gleanings: Sequence[Gleaning], progress: Progress) -> list[pl.DataFrame]:
+        """For each gleaning the rows of every shard, reduced now and then so that they never fill the memory."""
+        shards, kept = list(self.folders), list[list[pl.DataFrame]]()
         for start in range(0, len(shards), SHARDS_AT_ONCE):
             part = shards[start : start + SHARDS_AT_ONCE]
             share = between(progress, start / len(shards), (start + len(part)) / len(shards))
-            kept = [reduce(pl.concat([*kept, *self.each(work, share, part)]))]
+            found = self.each(lambda mentions: [each.find(mentions) for each in gleanings], share, part)
+            kept = [[each.reduce(pl.concat(tables)) for each, *tables in zip(gleanings, *kept, *found, strict=True)]]
         return kept[0]
 
 
@@ -99,27 +101,35 @@ def gather(
     terms, terms_of_spellings = merge_terms(list(analyses.values()), taxonomy.senses["key"].unique(), decided, language)
     spellings = pl.DataFrame({"shard": list(analyses), "terms": [pl.Series(each) for each in terms_of_spellings]})
     shards, vocabulary = Shards(analyses, spellings, language), Vocabulary(terms, taxonomy)
-    learned = learn_patterns(shards, vocabulary, least_pairs, between(progress, 0.25, 0.4))
-    matches = matches_of(shards, learned, between(progress, 0.4, 0.52))
-    siblings = shards.fold(_listed_together, _merged_siblings, between(progress, 0.52, 0.6))
-    usages = shards.fold(lambda mentions: _best_usages(_usages(mentions)), _best_usages, between(progress, 0.6, 0.7))
+    # The vectors' last steps use one core, so they are made beside the rest.
+    with ThreadPoolExecutor(1) as beside:
+        vectors = beside.submit(_vectors, shards, terms)
+        learned = learn_patterns(shards, vocabulary, least_pairs, between(progress, 0.4, 0.6))
+        gleanings = [
+            matching(learned),
+            Gleaning(_listed_together, _merged_siblings),
+            Gleaning(lambda mentions: _best_usages(_usages(mentions)), _best_usages),
+        ]
+        matches, siblings, usages = shards.fold(gleanings, between(progress, 0.6, 1))
+    terms = _settle_capitals(terms, matches, vocabulary.is_name)
+    return Evidence(terms, spellings, matches, siblings, usages, vectors.result())
+
+
+def _vectors(shards: Shards, terms: pl.DataFrame) -> pl.DataFrame:
     counted = (terms["whole"] >= LEAST_USES_FOR_VECTOR).to_numpy()
     contexts = matrix([], [], 1, (len(terms), 2 * COLUMNS))
-    for start in range(0, len(shards.sample), CONTEXT_SHARDS_AT_ONCE):
-        part = shards.sample[start : start + CONTEXT_SHARDS_AT_ONCE]
-        contexts += sum(shards.each(lambda mentions: count_contexts(mentions, counted), part=part))
-        progress(0.7 + 0.2 * start / len(shards.sample))
-    terms = _settle_capitals(terms, matches, vocabulary.is_name)
-    return Evidence(terms, spellings, matches, siblings, usages, corpus_vectors(contexts))
+    for part in slices(len(shards.sample), CONTEXT_SHARDS_AT_ONCE):
+        contexts += sum(shards.each(lambda mentions: count_contexts(mentions, counted), part=shards.sample[part]))
+    return corpus_vectors(contexts)
 
 
-def matches_of(shards: Shards, learned: pl.DataFrame, progress: Progress) -> pl.DataFrame:
+def matching(learned: pl.DataFrame) -> Gleaning:
     def thinned(matches: pl.DataFrame) -> pl.DataFrame:
         """What goes first is a pair's tenth sighting, or its third in a learned pattern."""
         doubt = 1 + 2 * pl.col("fixed").is_null() + 2 * ~pl.col("word_whole")
         return _at_most(matches, pl.int_range(1, pl.len() + 1).over("word", "other") * doubt)
 
-    return shards.fold(lambda mentions: find_matches(mentions, learned), thinned, progress)
+    return Gleaning(lambda mentions: find_matches(mentions, learned), thinned)
 
 
 def _merged_siblings(siblings: pl.DataFrame) -> pl.DataFrame:

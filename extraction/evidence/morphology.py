@@ -69,21 +69,25 @@ def _part(context: Context, *, head: bool) -> Matrix:
 
 def _lookalikes(context: Context, spelling: pl.Expr) -> Matrix:
     """The known words that come just before and after each word in alphabetical order, by how much they share."""
-    spellings = (
-        context.vocabulary.words.select(spelling.cast(pl.Binary)).to_series().to_numpy().astype(f"S{COMPARED_BYTES}")
-    )
-    known = np.flatnonzero(context.vocabulary.known)
+    vocabulary = context.vocabulary
+    used = np.flatnonzero(vocabulary.known | context.wanted)
+    spellings = np.zeros(len(vocabulary), dtype=f"S{COMPARED_BYTES}")
+    spellings[used] = vocabulary.words.select("key")[used].select(spelling.cast(pl.Binary)).to_series().to_numpy()
+    known = np.flatnonzero(vocabulary.known)
     known = known[np.argsort(spellings[known], kind="stable")]
     words = np.flatnonzero(context.wanted)
     # A known word steps over itself, so that it has as many neighbours as a new word has.
     before = np.searchsorted(spellings[known], spellings[words])[:, None] - np.arange(1, LOOKALIKES + 1)
-    after = before[:, :1] + context.vocabulary.known[words, None] + np.arange(1, LOOKALIKES + 1)
+    after = before[:, :1] + vocabulary.known[words, None] + np.arange(1, LOOKALIKES + 1)
     places = np.hstack([before, after])
     row, column = np.nonzero((places >= 0) & (places < len(known)))
     word, other = words[row], known[places[row, column]]
     letters = spellings.view(np.uint8).reshape(len(spellings), COMPARED_BYTES)
-    shared = np.logical_and.accumulate((letters[word] == letters[other]) & (letters[word] > 0), axis=1).sum(axis=1)
-    longer = np.maximum(np.char.str_len(spellings[word]), np.char.str_len(spellings[other]))
+    lengths = np.char.str_len(spellings)
+    differs = letters.take(word, axis=0) != letters.take(other, axis=0)
+    first = differs.argmax(axis=1)
+    shared = np.where(differs[np.arange(len(first)), first], first, lengths[word])
+    longer = np.maximum(lengths[word], lengths[other])
     weight = np.minimum(shared / 8, 1) * (shared / longer) ** 2
     return context.weights(pl.DataFrame({"word": word, "other": other, "weight": weight}).filter(shared >= 3))
 

@@ -16,7 +16,7 @@ from extraction.ranking.targets import Targets
 # For each role: how much a vote for a word counts for its own synset, its parent and the two above that,
 # and how many targets the method may put forward for one word.
 NOMINATION = {Role.HYPERNYM: (1.0, 0.05, 0.0, 7), Role.SYNONYM: (1.0, 0.3, 0.0, 3), Role.NEIGHBOUR: (0.6, 1.0, 0.5, 6)}
-MAX_TARGETS = 28
+MAX_TARGETS = 22
 
 
 def describe_pairs(
@@ -26,6 +26,9 @@ def describe_pairs(
     for_synsets = [_for_synsets(vote, words, targets) for vote in votes]
     for_parents = [direct @ targets.parents for direct in for_synsets]
     for_grandparents = [direct @ targets.grandparents for direct in for_synsets]
+    # Look-ups need this anyway, and sums of sorted matrices stay sorted.
+    for reached in (*for_synsets, *for_parents, *for_grandparents):
+        reached.sort_indices()
     chosen = _nominate(words, votes, list(zip(for_synsets, for_parents, for_grandparents, strict=True)), targets)
     chosen = chosen + 1e-6 * decided[words]
     row, target = row_numbers(chosen), chosen.indices
@@ -92,7 +95,8 @@ def _nominate(
     for vote, (direct, parents, grandparents) in zip(votes, reach, strict=True):
         at, up, further, count = NOMINATION[vote.role]
         support = at * direct + up * parents + further * grandparents
-        support = support - support.multiply(own)
+        if own.nnz:
+            support = support - support.multiply(own)
         support.data *= usable[support.indices]
         support.eliminate_zeros()
         best = strongest(support, count)

@@ -1,14 +1,13 @@
 """The methods' votes for a set of words, and the steps that turn them into candidates."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from extraction.analysis.terms import key_of
 from extraction.arrays import Flags, Floats, Ints, cells, matrix
@@ -18,13 +17,15 @@ from extraction.evidence.methods import METHODS, choose_methods
 from extraction.evidence.morphology import negated
 from extraction.evidence.votes import Context, Material, Votes
 from extraction.memo import Memo
-from extraction.progress import Progress, between, in_parallel, quietly
+from extraction.progress import Progress, between, quietly
+from extraction.ranking.blocks import Descriptions, blocks_of, on_each
 from extraction.ranking.explanations import explain
 from extraction.ranking.features import describe_pairs
 from extraction.ranking.feedback import apply_feedback
 from extraction.ranking.labels import grade
 from extraction.ranking.likeness import Likeness
 from extraction.ranking.listing import as_candidates, with_orders
+from extraction.ranking.network import LONG_SCHEDULE
 from extraction.ranking.proposals import is_stated, propose
 from extraction.ranking.ranker import Pass, Ranker, as_examples
 from extraction.ranking.shortlist import new_hypernyms, shortlist
@@ -33,12 +34,10 @@ from extraction.ranking.termhood import term_features, termhood
 from extraction.ranking.verdicts import Verdicts
 from extraction.wordnet.index import word_key
 
-BLOCK_WORDS = 1000
-FIRST_PASS_BLOCKS = 14
+FIRST_PASS_BLOCKS = 6
 NEGATED_DISCOUNT = 0.2
 # The chance that a search's find is a term, where a tagger read the corpus and never saw it as one.
 UNSEEN_TERM = 0.5
-Result = TypeVar("Result")
 
 
 class Job:
@@ -87,32 +86,42 @@ class Job:
         self.votes = list(distinct.values())
         new = new_hypernyms(self.votes, self.context, self.term) | (hypernyms & ~self.vocabulary.known)
         self.targets = Targets(self.vocabulary, new)
-        self.likenesses = [Likeness(vote.name, vote.space, self.targets) for vote in self.votes if vote.space]
+        likenesses = [Likeness(vote.name, vote.space, self.targets) for vote in self.votes if vote.space]
         self.decided = self.verdicts.pairs(self.targets)
         self._forced = matrix(self.decided["word"], self.decided["target"], 1, self.targets.senses.shape)
+        self._descriptions = Descriptions(
+            partial(describe_pairs, votes=self.votes, likenesses=likenesses, targets=self.targets, decided=self._forced)
+        )
         self._may_be_parent = (self.targets.children > 0) | (not self.material.options.known_hypernyms)
 
     def train(self, progress: Progress) -> tuple[Ranker, pl.DataFrame]:
         """Learn from the words that are known or decided. Returns the ranker, and its proposals for those words."""
-        blocks = _blocks(self.studied)
+        blocks, descriptions = blocks_of(self.studied), self._descriptions
         sample = blocks[:: max(1, len(blocks) // FIRST_PASS_BLOCKS)]
         examples = pl.concat(
-            _each(lambda words: self._examples(self._describe(words)), sample, between(progress, 0, 0.12))
+            on_each(lambda words: self._examples(descriptions.keep(words)), sample, between(progress, 0, 0.12))
         )
-        ranker = Ranker(Pass.train(examples, between(progress, 0.12, 0.3)))
-        studies = _each(lambda words: self._study(words, ranker), blocks, between(progress, 0.3, 0.7))
+        with descriptions.working_ahead(blocks):
+            ranker = Ranker(Pass.train(examples, between(progress, 0.12, 0.3)))
+        studies = on_each(lambda words: self._study(words, ranker), blocks, between(progress, 0.3, 0.7))
         examples, pairs = (pl.concat(tables) for tables in zip(*studies, strict=True))
         studies.clear()
-        ranker = Ranker(ranker.first, ranker.first and Pass.train(examples, between(progress, 0.7, 1)))
+        with descriptions.working_ahead(blocks_of(self.unstudied)):
+            second = ranker.first and Pass.train(examples, between(progress, 0.7, 1), LONG_SCHEDULE)
+        ranker = Ranker(ranker.first, second)
         return ranker, self._propose(pairs, ranker)
 
     @property
     def studied(self) -> Flags:
         return self.context.wanted & (self.vocabulary.known | self.verdicts.words())
 
+    @property
+    def unstudied(self) -> Flags:
+        return self.context.wanted & ~self.studied
+
     def place(self, words: Flags, ranker: Ranker, progress: Progress) -> pl.DataFrame:
         return pl.concat(
-            _each(lambda block: self._propose(self._finalists(block, ranker), ranker), _blocks(words), progress)
+            on_each(lambda block: self._propose(self._finalists(block, ranker), ranker), blocks_of(words), progress)
         )
 
     def weigh(self, proposals: pl.DataFrame) -> pl.DataFrame:
@@ -165,9 +174,6 @@ class Job:
         )
         return stated.unique(["word", "target"], keep="first").select("word", "target", "pattern")
 
-    def _describe(self, words: Ints) -> pl.DataFrame:
-        return describe_pairs(words, self.votes, self.likenesses, self.targets, self._forced)
-
     def _examples(self, pairs: pl.DataFrame) -> pl.DataFrame:
         word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
         known = self.vocabulary.known[word]
@@ -177,7 +183,7 @@ class Job:
         return as_examples(pairs, np.where(target < self.targets.synset_count, grades, -1), spoken)
 
     def _finalists(self, words: Ints, ranker: Ranker) -> pl.DataFrame:
-        pairs = self._describe(words)
+        pairs = self._descriptions.take(words)
         forced = cells(self._forced, pairs["word"].to_numpy(), pairs["target"].to_numpy()) > 0
         return ranker.finalists(pairs, self.targets, forced)
 
@@ -198,13 +204,3 @@ def _without_patterns_off(material: Material) -> Material:
         return material
     matches = material.evidence.matches.filter(~pattern_text(material.language).is_in(list(material.options.off)))
     return replace(material, evidence=replace(material.evidence, matches=matches))
-
-
-def _each(work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:
-    with threadpool_limits(1):
-        return in_parallel(work, blocks, progress)
-
-
-def _blocks(flags: Flags) -> list[Ints]:
-    words = np.flatnonzero(flags)
-    return np.array_split(words, 1 + len(words) // BLOCK_WORDS)

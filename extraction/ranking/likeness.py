@@ -3,9 +3,12 @@
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Floats, Ints, cells, unit
+from extraction.arrays import Floats, Ints, cells, slices, unit
 from extraction.ranking.targets import Targets
 from extraction.vectors.space import Space
+
+# This many pairs of vectors stay in the processor's cache.
+CACHED_PAIRS = 512
 
 
 class Likeness:
@@ -22,14 +25,14 @@ class Likeness:
 
     def features(self, words: Ints, row: Ints, target: Ints) -> pl.DataFrame:
         """For each pair (words[row], target): the cosines, and how far each falls short of the word's best."""
-        vectors = self._space.of(words)[row]
+        vectors = self._space.of(words)
         senses = self._targets.likely_senses[words]
         present = self._space.has[words][row]
-        cosines = {part: _dots(vectors, glosses[target]) for part, glosses in self._glosses.items()}
+        cosines = {part: _paired_dots(vectors, row, glosses, target) for part, glosses in self._glosses.items()}
         for part, shares in (("members", senses), ("children", senses @ self._targets.parents)):
             # A known word's own vector is taken back out of the sum.
             own = cells(shares, row, target) * present
-            dot = _dots(vectors, self._sums[part][target])
+            dot = _paired_dots(vectors, row, self._sums[part], target)
             square = self._squares[part][target] - 2 * own * dot + own**2
             cosines[part] = np.where(square > 2e-3, (dot - own) / np.sqrt(np.maximum(square, 2e-3)), 0)
         table = pl.DataFrame(
@@ -40,3 +43,12 @@ class Likeness:
 
 def _dots(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", first, second))
+
+
+def _paired_dots(first: Floats, first_rows: Ints, second: Floats, second_rows: Ints) -> Floats:
+    return np.concatenate(
+        [
+            _dots(first.take(first_rows[part], axis=0), second.take(second_rows[part], axis=0))
+            for part in slices(len(first_rows), CACHED_PAIRS)
+        ]
+    )

@@ -7,13 +7,16 @@ import numpy as np
 from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Floats, Ints, slices
 from extraction.progress import Progress, quietly
 
 BATCH = 512
 CHUNK_ROWS = 50_000
+# This many rows and their layers stay in the processor's cache.
+CACHED_ROWS = 1000
 # Learning rates, an epoch each. Ending slowly makes the result depend less on the order of the rows.
 SCHEDULE = (0.004, 0.002, 0.0006, 0.0001)
+LONG_SCHEDULE = (0.004, 0.003, 0.002, 0.001, 0.0004, 0.0001)
 LEAST_STEPS_AN_EPOCH = 60
 
 
@@ -31,7 +34,13 @@ class Network:
     # Threads gain nothing on batches this small, and spin when the cores are shared.
     @threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
     def fit(
-        cls, features: Floats, labels: Ints, importance: Floats, layers: tuple[int, ...], progress: Progress = quietly
+        cls,
+        features: Floats,
+        labels: Ints,
+        importance: Floats,
+        layers: tuple[int, ...],
+        progress: Progress = quietly,
+        schedule: tuple[float, ...] = SCHEDULE,
     ) -> Self:
         """The last of `layers` is the number of classes."""
         from sklearn.neural_network import MLPClassifier
@@ -41,7 +50,7 @@ class Network:
         model = MLPClassifier(layers[:-1], alpha=0.01, batch_size=BATCH, random_state=0, shuffle=False)
         random = np.random.default_rng(0)
         repeats = -(-BATCH * LEAST_STEPS_AN_EPOCH // len(labels))
-        for epoch, rate in enumerate(SCHEDULE):
+        for epoch, rate in enumerate(schedule):
             model.learning_rate_init = rate
             # scikit-learn reads the rate only when it makes an optimiser.
             vars(model).pop("_optimizer", None)
@@ -53,7 +62,7 @@ class Network:
                     importance[rows].astype(np.float32),
                     classes=np.arange(layers[-1]),
                 )
-            progress((epoch + 1) / len(SCHEDULE))
+            progress((epoch + 1) / len(schedule))
         weights, biases = list(model.coefs_), list(model.intercepts_)
         # The scaling goes into the first layer.
         weights[0], biases[0] = weights[0] / spread[:, None], biases[0] - (mean / spread) @ weights[0]
@@ -63,11 +72,20 @@ class Network:
 
     def probabilities(self, features: Floats) -> Floats:
         """A column for each class."""
-        values = _roots(features)
-        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            values = np.maximum(values @ weights + biases, 0)
-        return np.asarray(softmax(values @ self.weights[-1] + self.biases[-1], axis=1))
+        parts = [self._logits(features[rows]) for rows in slices(len(features), CACHED_ROWS)]
+        return np.asarray(softmax(np.hstack(parts), axis=0).T)
+
+    def _logits(self, features: Floats) -> Floats:
+        """A row for each class. Tables come column by column, so that is how it works."""
+        values = _roots(features).T
+        for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
+            if layer:
+                np.maximum(values, 0, out=values)
+            values = weights.T @ values
+            values += biases[:, None]
+        return values
 
 
 def _roots(features: Floats) -> Floats:
-    return np.copysign(np.sqrt(np.abs(features), dtype=np.float32), features, dtype=np.float32)
+    roots = np.abs(features, dtype=np.float32)
+    return np.asarray(np.copysign(np.sqrt(roots, out=roots), features, out=roots))

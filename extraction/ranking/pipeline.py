@@ -50,7 +50,7 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
     progress(0.07)
     job.vote(job.shortlist(), between(progress, 0.07, 0.45))
     ranker, studied = job.train(between(progress, 0.45, 0.7))
-    rest = job.place(job.context.wanted & ~job.studied, ranker, between(progress, 0.7, 0.92))
+    rest = job.place(job.unstudied, ranker, between(progress, 0.7, 0.92))
     proposals = _explained(job, pl.concat([studied, rest]))
     keys = job.vocabulary.words["key"]
     portable = proposals.with_columns(

@@ -15,7 +15,7 @@ from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_maxima, ro
 from extraction.files import replacing
 from extraction.progress import Progress
 from extraction.ranking.labels import Grade
-from extraction.ranking.network import Network
+from extraction.ranking.network import SCHEDULE, Network
 from extraction.ranking.targets import Targets
 
 # With fewer words than this placed rightly, the methods' own estimates (`prior`) do better than a model.
@@ -44,18 +44,20 @@ class Pass:
     network: Network
 
     @classmethod
-    def train(cls, examples: pl.DataFrame, progress: Progress) -> Self | None:
+    def train(cls, examples: pl.DataFrame, progress: Progress, schedule: tuple[float, ...] = SCHEDULE) -> Self | None:
         """Learn from rows that `as_examples` made, if there are enough."""
         if examples.filter(pl.col("grade") >= Grade.NEAR)["word"].n_unique() < LEAST_PLACED_WORDS:
             return None
         table = examples.drop("word", "target", "grade", "importance", "unstudied")
         grades, importance = examples["grade"].to_numpy(), examples["importance"].to_numpy()
-        return cls(table.columns, Network.fit(table.to_numpy(order="c"), grades, importance, LAYERS, progress))
+        network = Network.fit(table.to_numpy(order="c"), grades, importance, LAYERS, progress, schedule)
+        return cls(table.columns, network)
 
     def chances(self, pairs: pl.DataFrame) -> Floats:
         # A method that has fallen silent since training, for want of its model, found nothing.
-        columns = [pl.col(name) if name in pairs else (pl.col("prior") * 0).alias(name) for name in self.features]
-        return self.network.probabilities(pairs.select(columns).to_numpy(order="c"))
+        found, silence = pairs.to_dict(), np.zeros(len(pairs), dtype=np.float32)
+        columns = [found[name].to_numpy() if name in found else silence for name in self.features]
+        return self.network.probabilities(np.stack(columns).T)
 
 
 @dataclass(frozen=True)

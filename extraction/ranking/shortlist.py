@@ -12,7 +12,7 @@ from extraction.wordnet.vocabulary import Vocabulary
 
 LEAST_TERMHOOD = 0.06
 LEAST_TERMHOOD_OF_HYPERNYM = 0.25
-MOST_NEW_WORDS = 125_000
+MOST_NEW_WORDS = 100_000
 MOST_NAMES = 12_000
 # Known words that the corpus lacks teach the ranker to place a word by its spelling and meaning alone.
 UNSEEN_EXAMPLES = 4000

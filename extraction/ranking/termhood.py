@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
-from extraction.arrays import Floats, discounted, sums
+from extraction.arrays import Floats, Ints, discounted, sums
 from extraction.evidence.gathering import Evidence
+from extraction.evidence.glosses import gloss_uses
 from extraction.ranking.network import Network
 from extraction.wordnet.vocabulary import Vocabulary
 
@@ -22,6 +23,8 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
     outer, head = (r"^[^ -]+", r"[^ -]+$") if language.head == "last" else (r"[^ -]+$", r"^[^ -]+")
     words = vocabulary.words.with_columns(
         known=vocabulary.known,
+        is_name=vocabulary.is_name,
+        shards=_shards_with(evidence, len(vocabulary)),
         outer=key.str.extract(outer, 0),
         head=key.str.extract(head, 0),
         phrase=key.str.contains("[ -]"),
@@ -37,6 +40,11 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
         kinds = {"known": pl.col("known"), "seen": count > 0, "known and seen": pl.col("known") & (count > 0)}
         flags = {name: (kind & pl.col("phrase")).cast(pl.Int32) for name, kind in kinds.items()}
         return {f"{name} with {part}": (flag.sum().over(part) - flag).log1p() for name, flag in flags.items()}
+
+    def known_share(ending: pl.Expr) -> pl.Expr:
+        """Of the corpus's other terms of this kind that have this ending."""
+        kind = [ending, pl.col("phrase"), pl.col("is_name"), count > 0]
+        return ((pl.col("known").sum().over(kind) - pl.col("known") + 0.5) / (pl.len().over(kind) + 4)).log()
 
     shares = ("whole", "plural", "name", "adjectival", "indefinite", "bare", "before_of", "bracketed", "quoted")
     return words.select(
@@ -66,6 +74,12 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
         in_patterns=uses(matches["word"]),
         as_hypernym=uses(matches.filter("other_whole")["other"]),
         in_lists=uses(pl.concat([siblings["word"], siblings["other"]])),
+        in_glosses=np.log1p(np.diff(gloss_uses(vocabulary, words["count"].to_numpy() > 0).indptr)),
+        # A term's uses crowd into the texts on its subject. A free phrase's are spread thin.
+        spread=pl.col("shards").log1p(),
+        crowding=(count.clip(1) / pl.col("shards").clip(1)).log(),
+        like_ending=known_share(key.str.tail(3)),
+        like_first_ending=known_share(key.str.extract("(...)[ -]")),
         strangeness=_strangeness(words),
         typo=_likeness_to_commoner_word(words),
     )[:size].cast(pl.Float32)
@@ -81,9 +95,7 @@ def termhood(features: pl.DataFrame, vocabulary: Vocabulary) -> Floats:
     sample = np.random.default_rng(0).permutation(others)[:MOST_NEW_EXAMPLES]
     rows, table = np.concatenate([positives, sample]), features.to_numpy()
     network = Network.fit(table[rows], known[rows].astype(int), np.ones(len(rows)), (64, 32, 2))
-    chance = np.concatenate(
-        [network.probabilities(block)[:, 1] for block in np.array_split(table, 1 + len(table) // 50_000)]
-    )
+    chance = network.probabilities(table)[:, 1]
     odds = MISSING_PER_KNOWN * len(sample) / len(others) * chance / (1.0001 - chance)
     return np.where(is_name, by_rule, odds / (1 + odds)) * plausible
 
@@ -118,6 +130,15 @@ def _plausible() -> pl.Expr:
         ((pl.col("single") > 0) & (pl.col("first_share") < 0.25) & (pl.col("plural") < 0.05), 0.4),
     ]
     return discounted(pl.col("count") * 0 + 1, doubts)
+
+
+def _shards_with(evidence: Evidence, size: int) -> Ints:
+    """How many shards have each term."""
+    counts = np.zeros(size + 1, dtype=np.int32)
+    for terms in evidence.spellings["terms"]:
+        # A place that is named twice is still raised only once.
+        counts[terms.to_numpy()] += 1
+    return counts[:size]
 
 
 def _strangeness(words: pl.DataFrame) -> Floats:

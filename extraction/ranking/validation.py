@@ -12,7 +12,7 @@ import polars as pl
 
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix, row_numbers, strongest
 from extraction.errors import InputError
-from extraction.evidence.gathering import Shards, learn_patterns, matches_of
+from extraction.evidence.gathering import Shards, learn_patterns, matching
 from extraction.evidence.options import TEST_FOLDS
 from extraction.evidence.votes import Material, Role, Votes
 from extraction.progress import Progress, between, quietly
@@ -117,5 +117,5 @@ def _blinded(material: Material, shards: Shards, hidden: set[str], progress: Pro
     if "learned" in material.methods:
         vocabulary = material.vocabulary(hidden=hidden)
         learned = learn_patterns(shards, vocabulary, material.options.least_pairs, between(progress, 0, 0.5))
-        evidence = replace(evidence, matches=matches_of(shards, learned, between(progress, 0.5, 1)))
+        evidence = replace(evidence, matches=shards.fold([matching(learned)], between(progress, 0.5, 1))[0])
     return replace(material, evidence=evidence, memo_folder=None)

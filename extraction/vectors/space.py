@@ -31,4 +31,6 @@ class Space:
     def of(self, words: Ints) -> Floats:
         """Zeros for a word that has no vector."""
         rows = self._rows[words]
-        return np.multiply(self.vectors[rows], (rows >= 0)[:, None], dtype=np.float32)
+        vectors = self.vectors.take(rows, axis=0).astype(np.float32, copy=False)
+        vectors[rows < 0] = 0
+        return vectors

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Floats, unit
+from extraction.arrays import Floats, slices, unit
 from extraction.files import replacing
-from extraction.progress import Progress, between, quietly
+from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.vectors.encoder import Encoder
 from extraction.wordnet.index import WordnetIndex
 from extraction.wordnet.taxonomy import base_tables
@@ -18,6 +18,7 @@ from extraction.wordnet.taxonomy import base_tables
 # The wordnet's own main axes keep nearly all that matters, and make every later step twice as fast.
 DIMENSIONS = 160
 LEAST_TEXTS_FOR_AXES = 5000
+BLOCK_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,15 @@ def encode_wordnet(
     synsets, senses, _ = base_tables(index)
     keys, glosses = senses["key"].unique(maintain_order=True), synsets["gloss"]
     texts = "\n".join([encoder.checksum, str(DIMENSIONS), keys.str.join("\n").item(), glosses.str.join("\n").item()])
-    path = cache and cache / f"{hashlib.sha256(texts.encode()).hexdigest()}.npz"
+    path = cache and cache / f"{hashlib.sha256(texts.encode()).hexdigest()}.npy"
     if path and path.exists():
-        with np.load(path) as saved:
-            return WordnetVectors(encoder, keys, *saved.values())
-    arrays = _reduced(keys.to_list(), glosses.to_list(), encoder, cache, progress)
-    if path:
-        with replacing(path) as scratch:
-            np.savez(scratch, *arrays)
-    return WordnetVectors(encoder, keys, *arrays)
+        rows = np.asarray(np.load(path, mmap_mode="r"))
+    else:
+        rows = np.vstack(_reduced(keys.to_list(), glosses.to_list(), encoder, cache, progress))
+        if path:
+            with replacing(path) as scratch:
+                np.save(scratch, rows)
+    return WordnetVectors(encoder, keys, *np.split(rows, len(rows) - len(glosses) - np.array([len(keys), 0])))
 
 
 def _reduced(
@@ -66,4 +67,5 @@ def _reduced(
 
 
 def _project(vectors: Floats, axes: Floats) -> Floats:
-    return unit(vectors.astype(np.float32) @ axes)
+    blocks = slices(len(vectors), BLOCK_ROWS)
+    return np.concatenate(in_parallel(lambda rows: unit(vectors[rows].astype(np.float32) @ axes), blocks))

@@ -17,6 +17,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
 from extraction.errors import InputError
+from lexicon_app.inserting import insert_rows
 from lexicon_app.projects.models import Project
 from lexicon_app.review.models import Hold
 from lexicon_app.runs.models import Worker
@@ -100,18 +101,11 @@ def _copy(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
         for model in _models():
             if model in PASSING:
                 continue
-            fields = model._meta.concrete_fields
-            columns = ", ".join(f'"{field.column}"' for field in fields)
-            batches = _read(source, f"SELECT {columns} FROM {_table(model)} ORDER BY 1")
-            if target.vendor == "postgresql":
-                # COPY takes SQLite's forms of times, UUIDs, JSON and truth values as they are.
-                with target.wrap_database_errors, cursor.copy(f"COPY {_table(model)} ({columns}) FROM STDIN") as copy:
-                    for row in (row for batch in batches for row in batch):
-                        copy.write_row(row)
-            else:
-                insert = f"INSERT INTO {_table(model)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-                for batch in batches:
-                    cursor.executemany(insert, batch if source.vendor == "sqlite" else _for(target, model, batch))
+            columns = [str(field.column) for field in model._meta.concrete_fields]
+            query = f"SELECT {', '.join(map(source.ops.quote_name, columns))} FROM {_table(model)} ORDER BY 1"
+            foreign = (source.vendor, target.vendor) == ("postgresql", "sqlite")
+            for batch in _read(source, query):
+                insert_rows(model, columns, _for(target, model, batch) if foreign else batch, target)
             if model._meta.auto_field and (last := max(_last_id(source, model), _last_id(target, model))):
                 _set_last_id(target, model, last)
 

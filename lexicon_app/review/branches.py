@@ -6,14 +6,13 @@ A ranking's targets are numbered in a walk of the tree that first parents make, 
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 
+from lexicon_app.inserting import insert_rows
 from lexicon_app.review import sql
-from lexicon_app.review.models import Ranking
+from lexicon_app.review.models import Branch, Ranking
 from lexicon_app.review.wordnet import LivingWordnet
-
-BATCH_ROWS = 2000
 
 
 def plant(ranking: Ranking) -> None:
@@ -28,10 +27,10 @@ def plant(ranking: Ranking) -> None:
         level = {parents[synset] for synset in level} - {"", *parents}
     spans = walk(parents)
     rows = [(ranking.pk, synset, *span, pending.get(synset, 0)) for synset, span in spans.items()]
-    insert = "INSERT INTO review_branch (ranking_id, synset, place, last, pending) VALUES (%s, %s, %s, %s, %s)"
-    for start in range(0, len(rows), BATCH_ROWS):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(insert, rows[start : start + BATCH_ROWS])
+    for start in range(0, len(rows), sql.ROWS_AT_ONCE):
+        with transaction.atomic():
+            columns = ["ranking_id", "synset", "place", "last", "pending"]
+            insert_rows(Branch, columns, rows[start : start + sql.ROWS_AT_ONCE])
 
 
 def walk(parents: dict[str, str]) -> dict[str, tuple[int, int]]:

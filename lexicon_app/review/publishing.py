@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Max, Q
 
 from extraction.progress import Progress
 from lexicon_app.dashboard import coverage
+from lexicon_app.inserting import insert_rows
 from lexicon_app.projects.models import Project
-from lexicon_app.review import branches
+from lexicon_app.review import branches, sql
 from lexicon_app.review.models import Candidate, Ranking, Standing, Undo
 from lexicon_app.review.shelving import reshelve
 from lexicon_app.review.wordnet import LivingWordnet
@@ -17,10 +18,6 @@ from lexicon_app.runs.models import ACTIVE
 
 if TYPE_CHECKING:
     import polars as pl
-
-# SQLite has one writer, so an editor's decision may have to wait for one batch.
-BATCH_ROWS = 2000
-BATCH_WORDS = 300
 
 
 def publish(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
@@ -58,21 +55,33 @@ def withdraw(project: Project) -> None:
 
 
 def _insert(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
-    """Plain SQL, since making model instances would take longer than the ranking did."""
     rows = candidates.with_columns(shelf="queue", ranking_id=ranking.pk)
-    columns = ", ".join(map(connection.ops.quote_name, rows.columns))
-    statement = f"INSERT INTO {Candidate._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * rows.width)})"
-    for start in range(0, len(candidates), BATCH_ROWS):
-        batch = rows.slice(start, BATCH_ROWS).rows()
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, batch)
+    for start in range(0, len(rows), sql.ROWS_AT_ONCE):
+        batch = rows.slice(start, sql.ROWS_AT_ONCE).rows()
+        with transaction.atomic():
+            insert_rows(Candidate, rows.columns, batch)
         progress(0.9 * start / len(rows))
 
 
 def _reshelve_all(ranking: Ranking, keys: Iterable[str]) -> None:
-    distinct, wordnet = sorted(set(keys)), LivingWordnet(ranking.project)
-    for start in range(0, len(distinct), BATCH_WORDS):
-        reshelve(ranking, distinct[start : start + BATCH_WORDS], wordnet)
+    wordnet = LivingWordnet(ranking.project)
+    for batch in sql.in_batches(keys):
+        with transaction.atomic():
+            reshelve(ranking, batch, wordnet)
+
+
+def _delete_candidates(ranking: Ranking) -> None:
+    """In the order of their ids, so that each batch empties whole pages of the table."""
+    ids = sorted(ranking.candidates.order_by().values_list("pk", flat=True))
+    for start in range(0, len(ids), sql.ROWS_AT_ONCE):
+        batch = ids[start : start + sql.ROWS_AT_ONCE]
+        # The sum keeps the database from using an index of the ranking, which it would read to the end each time.
+        sql.rows(
+            "DELETE FROM review_candidate WHERE id BETWEEN %s AND %s AND ranking_id + 0 = %s",
+            batch[0],
+            batch[-1],
+            ranking.pk,
+        )
 
 
 def _clear_hidden(project: Project, own: Ranking | None) -> None:
@@ -82,8 +91,7 @@ def _clear_hidden(project: Project, own: Ranking | None) -> None:
     attempts = Q(run=own.run, pk__lte=own.pk) if own else Q()
     abandoned = unfinished & (~Q(run__state__in=ACTIVE) | attempts)
     for ranking in project.rankings.filter(abandoned | Q(standing=Standing.RETIRED)).exclude(~unfinished, counts={}):
-        while Candidate.objects.filter(pk__in=ranking.candidates.order_by().values("pk")[:BATCH_ROWS]).delete()[0]:
-            pass
+        _delete_candidates(ranking)
         ranking.branches.all().delete()
         project.rankings.filter(pk=ranking.pk).update(counts={})
         if ranking.standing == Standing.UNFINISHED:

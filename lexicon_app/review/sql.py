@@ -8,6 +8,8 @@ from django.db import connection
 #: As a condition on `review_decision d`: it is not undone, and is not just a second opinion.
 STANDS = "NOT d.second_opinion AND NOT EXISTS (SELECT 1 FROM review_undo u WHERE u.decision_id = d.id)"
 BATCH = 500
+#: Written in one transaction. SQLite has one writer, so an editor's decision may have to wait for that.
+ROWS_AT_ONCE = 4000
 
 
 def rows(query: str, *parameters: Any) -> list[Any]:

@@ -30,6 +30,7 @@ def worked_on(run):
 
 def test_a_large_corpus_is_sampled_taught_and_sharded_and_later_text_alone_is_analysed(bare, tmp_path, monkeypatch):
     monkeypatch.setattr(sampling, "SAMPLE_WORDS", 2500)
+    monkeypatch.setattr(sampling, "WHOLE", 1)
     monkeypatch.setattr("extraction.reading.shards.SHARD_CHARACTERS", 4000)
     genus("add_corpus", "kitchen", KITCHEN_TEXT)
     genus("extract", "kitchen")

@@ -70,7 +70,7 @@ def work(run, *, dying):
 
 if __name__ == "__main__":
     # A small corpus then passes through the stages of a large one.
-    sampling.SAMPLE_WORDS, shards.SHARD_CHARACTERS = 2500, 4000
+    sampling.SAMPLE_WORDS, sampling.WHOLE, shards.SHARD_CHARACTERS = 2500, 1, 4000
     DEATHS.touch()
     for waiting in Run.objects.filter(state="waiting").select_related("project"):
         for extras in ((), ("parser",)):
