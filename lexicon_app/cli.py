@@ -1,7 +1,9 @@
 """The `genus` command."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 import tempfile
 from importlib.metadata import version
@@ -12,6 +14,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, find_commands, load_command_class
 
+M_ARENA_MAX = -8
 #: A command that is not named here is listed in the last group.
 GROUPS = {
     "Start": ["serve", "worker"],
@@ -29,6 +32,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and tables of rows make objects by the million, and hardly any garbage that only a collection frees.
     gc.set_threshold(50_000)
+    if platform.libc_ver()[0] == "glibc":
+        # With a heap for each thread, what one has freed is of no use to the others, and a ranking takes a fifth more.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     try:
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     except ImproperlyConfigured as error:
@@ -44,6 +50,8 @@ def main() -> None:
             print(f"Genus {version('genus')}")
         case arguments:
             execute_from_command_line(["genus", *arguments])
+            # On its way out Python would search every module of spaCy and scikit-learn for garbage, several times.
+            gc.freeze()
 
 
 def _overview() -> str:

@@ -3,27 +3,21 @@
 import polars as pl
 
 from extraction.analysis.terms import key_of
-from extraction.arrays import Flags, Matrix, matrix, strongest
+from extraction.arrays import matrix, strongest
 from extraction.evidence.votes import Context, Role, Votes
-from extraction.wordnet.vocabulary import Vocabulary
 
 MAX_WORDS = 3
 MAX_GLOSSES = 40
 
 
 def gloss_mentions(context: Context) -> list[Votes]:
-    weights = strongest(gloss_uses(context.vocabulary, context.wanted), MAX_GLOSSES)
-    return [Votes("mention", Role.NEIGHBOUR, weights, for_synsets=True)]
-
-
-def gloss_uses(vocabulary: Vocabulary, words: Flags) -> Matrix:
-    """For each of the words, a weight of up to 1 at each synset whose gloss uses it."""
+    vocabulary = context.vocabulary
     synsets = vocabulary.taxonomy.synsets.with_row_index("synset")
     tokens = synsets.select("synset", token=key_of(pl.col("gloss")).str.extract_all(r"[\w'-]+|[^\w\s]")).explode(
         "token"
     )
     tokens = tokens.drop_nulls().with_columns(place=pl.col("synset").cum_count() - pl.col("synset").rank("min"))
-    keys = vocabulary.words.select("key").with_row_index("word").filter(words)
+    keys = vocabulary.words.select("key").with_row_index("word").filter(context.wanted)
     plurals = keys.with_columns(pl.col("key") + "s")
     forms = pl.concat([keys, plurals])
     runs = []
@@ -33,4 +27,5 @@ def gloss_uses(vocabulary: Vocabulary, words: Flags) -> Matrix:
         runs.append(tokens.select("synset", "place", key=pl.when(within).then(run)).join(forms, on="key"))
     # A definition names the genus first, and the details later.
     found = pl.concat(runs).group_by("word", "synset").agg(weight=1 / (1 + pl.col("place").min() / 8))
-    return matrix(found["word"], found["synset"], found["weight"], vocabulary.shape)
+    weights = matrix(found["word"], found["synset"], found["weight"], vocabulary.shape)
+    return [Votes("mention", Role.NEIGHBOUR, strongest(weights, MAX_GLOSSES), for_synsets=True)]

@@ -70,7 +70,9 @@ def _by_meaning(context: Context, load: Callable[[], Encoder], name: str, gloss_
         [wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others]
     )
     # Cross-validation hides some glosses with their words.
-    glosses = wordnet.glosses * (vocabulary.taxonomy.synsets["gloss"][: len(wordnet.glosses)] != "").to_numpy()[:, None]
+    glosses = wordnet.glosses
+    if glosses[(gone := (vocabulary.taxonomy.synsets["gloss"][: len(glosses)] == "").to_numpy())].any():
+        glosses = glosses * ~gone[:, None]
     space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), glosses)
     asked = np.flatnonzero(context.wanted)
     found = _search(f"nearest {gloss_name}", context, space, asked, glosses)

@@ -15,7 +15,7 @@ from extraction.progress import Progress, in_parallel
 
 BLOCK_WORDS = 2000
 # A described block takes about 25 MB.
-MOST_BLOCKS_AHEAD = 14
+MOST_BLOCKS_AHEAD = 9
 Result = TypeVar("Result")
 
 

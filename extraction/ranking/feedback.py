@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix
 from extraction.ranking.proposals import score
 from extraction.ranking.targets import Targets
-from extraction.ranking.verdicts import ACCEPTED
+from extraction.ranking.verdicts import ACCEPTED, Verdicts
 from extraction.vectors.space import Space
 from extraction.wordnet.additions import Reason
 
@@ -39,21 +39,21 @@ class Block:
 
 
 def apply_feedback(
-    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets
+    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
 ) -> pl.DataFrame:
     """Correct `probability` and `term`, and add `chance` and `score`. `outcome` is null for an undecided proposal."""
     proposals = proposals.with_columns(wanted=1.0)
     if not proposals["outcome"].is_null().all():
-        proposals = _corrected(proposals, term_features, spaces, targets)
+        proposals = _corrected(proposals, term_features, spaces, targets, verdicts)
     return proposals.with_columns(chance=pl.col("probability") * pl.col("term") * pl.col("wanted"), score=score())
 
 
 def _corrected(
-    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets
+    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
 ) -> pl.DataFrame:
     words, word = np.unique(proposals["word"].to_numpy(), return_inverse=True)
     target, each = proposals["target"].to_numpy(), np.arange(len(proposals))
-    keys = targets.vocabulary.words["key"].gather(words[word])
+    keys = targets.vocabulary.words["key"].gather(words)
     kind = Block.one_hot(proposals["queue"] + proposals["relation"])
     branch = Block(targets.lineage.multiply(0.3 + 0.5 * targets.specificity).tocsr(), target)
     evidence = Block(
@@ -61,41 +61,40 @@ def _corrected(
     )
     level = Block(proposals.select(pl.col("descendants") / 4, pl.col("target frequency") / 6).to_numpy(), each)
     shape = Block(np.clip(term_features[words], -3, 3).astype(np.float32), word, 0.3)
-    parts = [Block.one_hot(keys.str.extract(pattern)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
+    parts = [Block.one_hot(keys.str.extract(pattern).gather(word)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
     meanings = [Block(space.of(words), word, 3.0) for space in spaces]
 
-    def were(*outcomes: str) -> Flags:
-        return proposals["outcome"].is_in(outcomes).fill_null(False).to_numpy()
+    def were(outcomes: list[str]) -> Flags:
+        return proposals["outcome"].is_in(outcomes).fill_null(False).to_numpy() & verdicts.lessons[words[word]]
 
-    def answer(start: Floats | float, blocks: list[Block], yes: Flags, no: Flags) -> Floats:
-        return correct(np.broadcast_to(start, len(proposals)), [kind, *blocks], yes, no, words[word] % FOLDS)
+    def answer(start: Floats | float, blocks: list[Block], yes: list[str], no: list[str]) -> Floats:
+        skew = np.log(verdicts.share_learned(*yes) / verdicts.share_learned(*no))
+        chances = np.broadcast_to(start, len(proposals))
+        return correct(chances, [kind, *blocks], were(yes), were(no), words[word] % FOLDS, skew)
 
-    accepted = were(ACCEPTED)
-    misplaced = were(Reason.WRONG_SENSE, Reason.TOO_GENERAL, Reason.REDUNDANT)
+    misplaced: list[str] = [Reason.WRONG_SENSE, Reason.TOO_GENERAL, Reason.REDUNDANT]
     true = answer(
         proposals["probability"].to_numpy(),
         [evidence, level, branch, shape, Block.one_hot(proposals["pattern"], 1.5)],
-        accepted,
-        were(Reason.WRONG),
+        [ACCEPTED],
+        [Reason.WRONG],
     )
-    placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], accepted, misplaced)
+    placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], [ACCEPTED], misplaced)
     # To judge the relation is to grant that the word is a term.
-    term = answer(
-        proposals["term"].to_numpy(),
-        [shape, *parts],
-        accepted | misplaced | were(Reason.WRONG),
-        were(Reason.NOT_A_TERM),
-    )
-    wanted = answer(USUALLY, [branch, branch, *parts, *meanings], accepted, were(Reason.OUT_OF_SCOPE))
+    judged = [ACCEPTED, Reason.WRONG, *misplaced]
+    term = answer(proposals["term"].to_numpy(), [shape, *parts], judged, [Reason.NOT_A_TERM])
+    term = np.where(targets.vocabulary.established[words[word]], 1, term)
+    wanted = answer(USUALLY, [branch, branch, *parts, *meanings], [ACCEPTED], [Reason.OUT_OF_SCOPE])
     return proposals.with_columns(
         probability=true * np.minimum(placed / USUALLY, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1)
     )
 
 
-def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, folds: Ints) -> Floats:
+def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, folds: Ints, skew: float = 0) -> Floats:
     """Regularised logistic regression whose offset is the log odds of `chances`.
 
     A decided row gets its answer from a model that saw no decision of its fold, so that models can be compared.
+    `skew` is how much the choice of examples has raised the log odds of a yes among them.
     """
     rows = np.flatnonzero(yes | no)
     if not len(rows):
@@ -107,7 +106,7 @@ def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, fol
     used = np.unique(examples.indices)
     weights = np.zeros(examples.shape[1], dtype=np.float32)
     examples, answers = examples[:, used], yes[rows]
-    weights[used] = _fit(examples, start[rows], answers)
+    weights[used] = _fit(examples, start[rows] + skew, answers)
     by_block = np.split(weights, np.cumsum([block.table.shape[1] for block in blocks])[:-1])
     odds = start + sum(
         block.weight * (block.table @ part)[block.rows] for block, part in zip(blocks, by_block, strict=True)
@@ -115,7 +114,7 @@ def correct(chances: Floats, blocks: Sequence[Block], yes: Flags, no: Flags, fol
     for fold in range(FOLDS):
         held = folds[rows] == fold
         odds[rows[held]] = start[rows[held]] + examples[held] @ _fit(
-            examples[~held], start[rows[~held]], answers[~held]
+            examples[~held], start[rows[~held]] + skew, answers[~held]
         )
     return np.asarray(expit(odds))
 

@@ -25,7 +25,6 @@ from extraction.ranking.feedback import apply_feedback
 from extraction.ranking.labels import grade
 from extraction.ranking.likeness import Likeness
 from extraction.ranking.listing import as_candidates, with_orders
-from extraction.ranking.network import LONG_SCHEDULE
 from extraction.ranking.proposals import is_stated, propose
 from extraction.ranking.ranker import Pass, Ranker, as_examples
 from extraction.ranking.shortlist import new_hypernyms, shortlist
@@ -35,6 +34,7 @@ from extraction.ranking.verdicts import Verdicts
 from extraction.wordnet.index import word_key
 
 FIRST_PASS_BLOCKS = 6
+ENOUGH_STUDIED = 50_000
 NEGATED_DISCOUNT = 0.2
 # The chance that a search's find is a term, where a tagger read the corpus and never saw it as one.
 UNSEEN_TERM = 0.5
@@ -64,7 +64,6 @@ class Job:
         self, wanted: Flags, progress: Progress, listed: Flags | bool = False, hypernyms: Flags | bool = False
     ) -> None:
         """Run the methods for the `wanted` words. Those `listed`, and these new `hypernyms`, have proposals already."""
-        wanted = wanted | self.verdicts.words()
         self.context = Context(
             self.material, self.vocabulary, wanted, wanted | listed, self.verdicts.wrong, self.memo, quietly, []
         )
@@ -107,13 +106,17 @@ class Job:
         examples, pairs = (pl.concat(tables) for tables in zip(*studies, strict=True))
         studies.clear()
         with descriptions.working_ahead(blocks_of(self.unstudied)):
-            second = ranker.first and Pass.train(examples, between(progress, 0.7, 1), LONG_SCHEDULE)
-        ranker = Ranker(ranker.first, second)
+            ranker = Ranker(ranker.first, ranker.first and Pass.train(examples, between(progress, 0.7, 1)))
         return ranker, self._propose(pairs, ranker)
 
     @property
     def studied(self) -> Flags:
-        return self.context.wanted & (self.vocabulary.known | self.verdicts.words())
+        """The words to learn from. Older additions count only as far as there is room."""
+        wanted = self.context.wanted
+        studied = wanted & (self.vocabulary.established | self.verdicts.lessons)
+        older = np.flatnonzero(wanted & self.vocabulary.known & ~studied)
+        studied[np.random.default_rng(0).permutation(older)[: max(0, ENOUGH_STUDIED - studied.sum())]] = True
+        return studied
 
     @property
     def unstudied(self) -> Flags:
@@ -135,9 +138,8 @@ class Job:
         return proposals.join(self._patterns(), on=["word", "target"], how="left", maintain_order="left")
 
     def taught(self, proposals: pl.DataFrame) -> pl.DataFrame:
-        return apply_feedback(
-            proposals, self.term_features, [vote.space for vote in self.votes if vote.space], self.targets
-        )
+        spaces = [vote.space for vote in self.votes if vote.space]
+        return apply_feedback(proposals, self.term_features, spaces, self.targets, self.verdicts)
 
     def explain(self, proposals: pl.DataFrame) -> pl.DataFrame:
         return explain(proposals, self.votes, self.targets, self.context)

@@ -16,6 +16,8 @@ CHUNK_ROWS = 50_000
 CACHED_ROWS = 1000
 # Learning rates, an epoch each. Ending slowly makes the result depend less on the order of the rows.
 SCHEDULE = (0.004, 0.002, 0.0006, 0.0001)
+# From this many rows on, more epochs still teach it something.
+LONG_FROM_ROWS = 200_000
 LONG_SCHEDULE = (0.004, 0.003, 0.002, 0.001, 0.0004, 0.0001)
 LEAST_STEPS_AN_EPOCH = 60
 
@@ -40,7 +42,6 @@ class Network:
         importance: Floats,
         layers: tuple[int, ...],
         progress: Progress = quietly,
-        schedule: tuple[float, ...] = SCHEDULE,
     ) -> Self:
         """The last of `layers` is the number of classes."""
         from sklearn.neural_network import MLPClassifier
@@ -50,6 +51,7 @@ class Network:
         model = MLPClassifier(layers[:-1], alpha=0.01, batch_size=BATCH, random_state=0, shuffle=False)
         random = np.random.default_rng(0)
         repeats = -(-BATCH * LEAST_STEPS_AN_EPOCH // len(labels))
+        schedule = LONG_SCHEDULE if len(labels) >= LONG_FROM_ROWS else SCHEDULE
         for epoch, rate in enumerate(schedule):
             model.learning_rate_init = rate
             # scikit-learn reads the rate only when it makes an optimiser.

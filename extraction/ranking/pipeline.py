@@ -27,7 +27,7 @@ class Baseline(Tables):
 
     #: Explained, and not yet bent towards the decisions.
     proposals: pl.DataFrame
-    #: The `key` of each decision's word.
+    #: As `Verdicts.portable` gives them.
     decided: pl.DataFrame
 
     def serves(self, material: Material) -> bool:
@@ -48,7 +48,7 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
     """Train a ranker and rank the corpus's words. Decided candidates are kept, so that a decision can be undone."""
     job = Job(material)
     progress(0.07)
-    job.vote(job.shortlist(), between(progress, 0.07, 0.45))
+    job.vote(job.shortlist() | job.verdicts.words(), between(progress, 0.07, 0.45))
     ranker, studied = job.train(between(progress, 0.45, 0.7))
     rest = job.place(job.unstudied, ranker, between(progress, 0.7, 0.92))
     proposals = _explained(job, pl.concat([studied, rest]))
@@ -58,21 +58,20 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
         word=keys.gather(proposals["word"]),
         named_as=keys.gather(proposals["named_as"]),
     )
-    words = [each.word for each in material.additions] + [each.word for each in material.rejections]
-    decided = pl.DataFrame({"key": map(word_key, words)}, {"key": pl.String})
-    return Ranked(job.candidates(proposals), ranker, job.context.notices, Baseline(portable, decided))
+    return Ranked(job.candidates(proposals), ranker, job.context.notices, Baseline(portable, job.verdicts.portable()))
 
 
 def rerank(
     material: Material, ranker: Ranker, baseline: Baseline, ahead: Collection[str], progress: Progress = quietly
 ) -> Ranked:
-    """Place again only the words that decisions bear on, and those just `ahead` of the editors.
+    """Place again only the words that decisions since the baseline bear on, and those just `ahead` of the editors.
 
     The corrections that decisions teach still reach every proposal.
     """
     job = Job(material)
     vocabulary, stored = job.vocabulary, baseline.proposals
-    decided = job.verdicts.words() | job.among(baseline.decided["key"].to_list())
+    made_or_undone = pl.concat([job.verdicts.portable().unique(), baseline.decided.unique()]).unique(keep="none")
+    decided = job.among(made_or_undone["key"].to_list())
     siblings = material.evidence.siblings
     added = decided & vocabulary.known & ~vocabulary.established
     ends = siblings.select("word", "other").to_numpy()
@@ -100,9 +99,13 @@ def rerank(
 def suggest(material: Material, ranker: Ranker, words: Sequence[str], progress: Progress = quietly) -> Ranked:
     """Candidates for any words, whether or not the corpus or the wordnet has them, by a trained ranker."""
     job = Job(material, words)
-    job.vote(job.asked, between(progress, 0.1, 0.8))
+    job.vote(job.asked | job.verdicts.lessons, between(progress, 0.1, 0.8))
     proposals = job.weigh(job.place(job.context.wanted, ranker, between(progress, 0.8, 1)))
-    candidates = job.candidates(job.explain(proposals))
+    # The other words are there only to teach.
+    shown = job.asked[proposals["word"].to_numpy()]
+    candidates = job.candidates(
+        pl.concat([job.explain(proposals.filter(shown)), proposals.filter(~shown)], how="diagonal")
+    )
     asked = pl.col("key").is_in([word_key(word) for word in words])
     return Ranked(candidates.filter(asked, pl.col("outcome").is_null()), ranker, job.context.notices)
 
@@ -112,4 +115,4 @@ def _explained(job: Job, proposals: pl.DataFrame) -> pl.DataFrame:
     proposals = job.weigh(proposals)
     untaught = proposals.with_columns(wanted=1.0).select(score()).to_series()
     merit = np.maximum(untaught.to_numpy(), job.taught(proposals)["score"].to_numpy())
-    return job.explain(worth_showing(proposals, pl.Series(merit)))
+    return job.explain(worth_showing(proposals, pl.Series(merit), job.verdicts))

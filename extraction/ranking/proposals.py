@@ -6,6 +6,7 @@ import polars as pl
 from extraction.arrays import Flags, Floats, cells
 from extraction.ranking.labels import Grade
 from extraction.ranking.targets import Targets
+from extraction.ranking.verdicts import CLOSING, Verdicts
 from extraction.wordnet.additions import Queue, Relation
 
 PROPOSALS_PER_WORD = 4
@@ -59,15 +60,23 @@ def propose(
     return proposals.filter((place <= PROPOSALS_PER_WORD) | pl.col("outcome").is_not_null()).drop("allowed")
 
 
-def worth_showing(proposals: pl.DataFrame, merit: pl.Series) -> pl.DataFrame:
-    """Each word's best proposal, and its rivals if the word is high enough in its queue for an editor to reach it."""
+def worth_showing(proposals: pl.DataFrame, merit: pl.Series, verdicts: Verdicts) -> pl.DataFrame:
+    """Each word's best proposal, and its rivals if the word is high enough in its queue for an editor to reach it.
+
+    A decided word keeps them all, unless it is settled and too old to be among the lessons.
+    """
+    word = proposals["word"].to_numpy()
+    decided = verdicts.words()[word]
     is_best = pl.col("merit") == pl.col("merit").max().over("word")
-    place = pl.when(is_best).then("merit").rank("ordinal", descending=True).over("queue")
+    place = pl.when(is_best & ~pl.col("decided")).then("merit").rank("ordinal", descending=True).over("queue")
     proposals = (
-        proposals.with_columns(merit=merit).with_columns(place=place).with_columns(pl.col("place").min().over("word"))
+        proposals.with_columns(merit=merit, decided=decided)
+        .with_columns(place=place)
+        .with_columns(pl.col("place").min().over("word"))
     )
     kept = (pl.col("merit") >= LEAST_SCORE) & (is_best | (pl.col("place") <= WORDS_WITH_RIVALS))
-    return proposals.filter(kept | pl.col("outcome").is_not_null().any().over("word")).drop("merit", "place")
+    whole = decided & (verdicts.lessons | ~verdicts.words(*CLOSING))[word]
+    return proposals.filter(kept | pl.lit(whole) | pl.col("outcome").is_not_null()).drop("merit", "decided", "place")
 
 
 def score() -> pl.Expr:

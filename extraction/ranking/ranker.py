@@ -11,11 +11,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_maxima, row_numbers
+from extraction.arrays import Flags, Floats, Ints, cells, matrix, row_maxima, row_numbers, slices
 from extraction.files import replacing
 from extraction.progress import Progress
 from extraction.ranking.labels import Grade
-from extraction.ranking.network import SCHEDULE, Network
+from extraction.ranking.network import Network
 from extraction.ranking.targets import Targets
 
 # With fewer words than this placed rightly, the methods' own estimates (`prior`) do better than a model.
@@ -28,6 +28,8 @@ FINALISTS = 10
 # Where there is a large wordnet, a hypernym that it lacks is seldom the best one.
 NEW_TARGET_DISCOUNT = 0.35
 UNSTUDIED_DISCOUNT = 0.5
+# The best of a word's many pairs looks better than it is, so the odds against each are raised by this factor.
+CAUTION = 1.4
 
 
 def as_examples(pairs: pl.DataFrame, grades: Ints, decided: Flags) -> pl.DataFrame:
@@ -44,13 +46,17 @@ class Pass:
     network: Network
 
     @classmethod
-    def train(cls, examples: pl.DataFrame, progress: Progress, schedule: tuple[float, ...] = SCHEDULE) -> Self | None:
+    def train(cls, examples: pl.DataFrame, progress: Progress) -> Self | None:
         """Learn from rows that `as_examples` made, if there are enough."""
         if examples.filter(pl.col("grade") >= Grade.NEAR)["word"].n_unique() < LEAST_PLACED_WORDS:
             return None
         table = examples.drop("word", "target", "grade", "importance", "unstudied")
         grades, importance = examples["grade"].to_numpy(), examples["importance"].to_numpy()
-        network = Network.fit(table.to_numpy(order="c"), grades, importance, LAYERS, progress, schedule)
+        # This is when a run needs the most memory, and converting the table whole would copy it twice.
+        rows = np.empty(table.shape, dtype=np.float32)
+        for part in slices(len(table), 20_000):
+            rows[part] = table[part].to_numpy()
+        network = Network.fit(rows, grades, importance, LAYERS, progress)
         return cls(table.columns, network)
 
     def chances(self, pairs: pl.DataFrame) -> Floats:
@@ -99,7 +105,10 @@ class Ranker:
         if self.second is None:
             return by_prior
         new_target = finalists["target"].to_numpy() >= targets.synset_count
-        chances = np.where(new_target[:, None], NEW_TARGET_DISCOUNT * by_prior, self.second.chances(finalists))
+        chances = self.second.chances(finalists)
+        chances[:, : Grade.NEAR] *= CAUTION
+        chances /= chances.sum(axis=1, keepdims=True)
+        chances = np.where(new_target[:, None], NEW_TARGET_DISCOUNT * by_prior, chances)
         # Evidence that the model could not learn about removes its share of the doubt that is left.
         doubt = 1 - chances[:, Grade.NEAR :].sum(axis=1)
         chances[:, Grade.NEAR] += UNSTUDIED_DISCOUNT * doubt * finalists["unstudied"].to_numpy()

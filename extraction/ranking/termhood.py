@@ -6,7 +6,6 @@ import polars as pl
 from extraction.analysis.language import Language
 from extraction.arrays import Floats, Ints, discounted, sums
 from extraction.evidence.gathering import Evidence
-from extraction.evidence.glosses import gloss_uses
 from extraction.ranking.network import Network
 from extraction.wordnet.vocabulary import Vocabulary
 
@@ -17,7 +16,10 @@ MISSING_PER_KNOWN = 4.0
 
 
 def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language) -> pl.DataFrame:
-    """A row of features for each of the corpus's terms. None depends on whether the wordnet has the term itself."""
+    """A row of features for each of the corpus's terms. None depends on whether the wordnet has the term itself.
+
+    Use in glosses is left out. It finds hidden words well, but on a complete wordnet it finds "blue flower".
+    """
     size = len(evidence.terms)
     key, count = pl.col("key"), pl.col("count")
     outer, head = (r"^[^ -]+", r"[^ -]+$") if language.head == "last" else (r"[^ -]+$", r"^[^ -]+")
@@ -74,7 +76,6 @@ def term_features(evidence: Evidence, vocabulary: Vocabulary, language: Language
         in_patterns=uses(matches["word"]),
         as_hypernym=uses(matches.filter("other_whole")["other"]),
         in_lists=uses(pl.concat([siblings["word"], siblings["other"]])),
-        in_glosses=np.log1p(np.diff(gloss_uses(vocabulary, words["count"].to_numpy() > 0).indptr)),
         # A term's uses crowd into the texts on its subject. A free phrase's are spread thin.
         spread=pl.col("shards").log1p(),
         crowding=(count.clip(1) / pl.col("shards").clip(1)).log(),

@@ -46,7 +46,7 @@ def answer_fold(material: Material, shards: Shards, fold: int, progress: Progres
     hidden = {key for key in keys if zlib.crc32(key.encode()) % TEST_FOLDS == fold}
     job = Job(_blinded(material, shards, hidden, between(progress, 0, 0.25)), hidden=hidden)
     tested = job.among(hidden)
-    job.vote(tested | (job.shortlist() & job.vocabulary.known), between(progress, 0.25, 0.55))
+    job.vote(tested | (job.shortlist() & job.vocabulary.known) | job.verdicts.lessons, between(progress, 0.25, 0.55))
     words = np.flatnonzero(tested)
     answers = {name: best_hypernyms(votes, words, job.targets) for name, votes in job.by_method.items()}
     if len(answers) > 1:

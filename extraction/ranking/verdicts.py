@@ -14,6 +14,12 @@ from extraction.wordnet.index import word_key
 from extraction.wordnet.vocabulary import Vocabulary
 
 ACCEPTED = "accepted"
+#: After one of these, the word needs no other card.
+CLOSING = [ACCEPTED, Reason.NOT_A_TERM.value, Reason.OUT_OF_SCOPE.value]
+# Models learn from a sample of this many decisions with each outcome, so a rare one is never forgotten.
+LESSONS_PER_OUTCOME = 5000
+# The sample always has this many of the latest. More would bias it, since editors work down the queue.
+LATEST_LESSONS = 250
 
 
 class Verdicts:
@@ -27,10 +33,10 @@ class Verdicts:
         outcomes: list[tuple[Addition | Rejection, str]] = [(addition, ACCEPTED) for addition in additions]
         outcomes += [(rejection, rejection.reason) for rejection in rejections]
         rows = [(word_key(d.word), word_key(d.target), d.target_synset, str(d.relation), str(o)) for d, o in outcomes]
-        table = pl.DataFrame(
+        self._written = pl.DataFrame(
             rows, dict.fromkeys(["word", "other", "synset", "relation", "outcome"], pl.String), orient="row"
         )
-        self.table = table.with_columns(
+        self.table = self._written.with_columns(
             vocabulary.number(pl.col("word")),
             vocabulary.number(pl.col("other")),
             vocabulary.taxonomy.number(pl.col("synset")),
@@ -40,6 +46,21 @@ class Verdicts:
         """Which words have a decision with one of these outcomes, or with any."""
         chosen = self.table.filter(pl.col("outcome").is_in(outcomes)) if outcomes else self.table
         return np.bincount(chosen["word"], minlength=len(self._vocabulary)) > 0
+
+    @cached_property
+    def lessons(self) -> Flags:
+        """The words whose decisions are learned from."""
+        older = pl.int_range(pl.len()).reverse() >= LATEST_LESSONS
+        place = (older * (1 + pl.col("word").hash() // 2)).rank("ordinal").over("outcome")
+        return np.bincount(self.table.filter(place <= LESSONS_PER_OUTCOME)["word"], minlength=len(self._vocabulary)) > 0
+
+    def share_learned(self, *outcomes: str) -> float:
+        words = self.table.filter(pl.col("outcome").is_in(outcomes))["word"].to_numpy()
+        return float(self.lessons[words].mean()) if len(words) else 1.0
+
+    def portable(self) -> pl.DataFrame:
+        """Each decision's `key` and the rest of its `claim`, which don't depend on any numbering."""
+        return self._written.select(key="word", claim=pl.concat_str(pl.exclude("word"), separator="\t"))
 
     @cached_property
     def wrong(self) -> Matrix:

@@ -13,6 +13,7 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -40,10 +41,16 @@ def shard_path(folder: Path, checksum: str) -> Path:
 
 def cite(places: Path, number: int) -> str:
     """Where the paragraph with this number came from, in words."""
-    lines = places.read_bytes().split(b"\n")[:-1]
+    lines = _lines_of(places)
     found = bisect_right(lines, number, lo=1, key=lambda line: int(line.partition(b"\t")[0])) - 1
     first, place, unit, name = lines[found].decode().split("\t", 3)
     return Document(name, unit).cite(int(place) + number - int(first))
+
+
+@lru_cache(maxsize=256)
+def _lines_of(places: Path) -> list[bytes]:
+    """The file is named after its checksum, so it never changes."""
+    return places.read_bytes().split(b"\n")[:-1]
 
 
 def write_shards(paragraphs: Iterable[Paragraph], folder: Path) -> Iterator[Shard]:

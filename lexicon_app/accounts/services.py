@@ -1,3 +1,5 @@
+import hashlib
+
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
@@ -20,3 +22,8 @@ def reset_path(user: User) -> str:
     return reverse(
         "reset_password", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     )
+
+
+def digest_of(secret: str) -> str:
+    """What is stored of a token or an invitation. The secret is long and random, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode()).hexdigest()

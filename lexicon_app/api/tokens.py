@@ -1,6 +1,5 @@
 """Making, checking and revoking personal tokens."""
 
-import hashlib
 import secrets
 
 from django.contrib.auth.models import User
@@ -8,6 +7,7 @@ from django.utils import timezone
 
 from extraction.errors import InputError
 from extraction.reading.paragraphs import clean
+from lexicon_app.accounts.services import digest_of
 from lexicon_app.api.models import Token
 
 #: It lets a scanner find a token that was committed by mistake.
@@ -20,7 +20,7 @@ def create_token(*, user: User, name: str) -> str:
     if not 0 < len(name := clean(name)) <= MAX_NAME:
         raise InputError(f"Give the token a name of up to {MAX_NAME} characters, such as the script that will use it.")
     secret = PREFIX + secrets.token_hex(24)
-    Token.objects.create(user=user, name=name, digest=_digest(secret), ending=secret[-4:])
+    Token.objects.create(user=user, name=name, digest=digest_of(secret), ending=secret[-4:])
     return secret
 
 
@@ -29,13 +29,8 @@ def revoke_token(*, token: Token) -> None:
 
 
 def user_with(secret: str) -> User | None:
-    token = Token.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
+    token = Token.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
     # Only the day is noted, so that reading doesn't wait for SQLite's one writer.
     if token and token.used_on != (today := timezone.localdate()):
         Token.objects.filter(pk=token.pk).update(used_on=today)
     return token.user if token else None
-
-
-def _digest(secret: str) -> str:
-    """The secret is long and random, so a slow hash would add nothing."""
-    return hashlib.sha256(secret.encode()).hexdigest()

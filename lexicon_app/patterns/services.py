@@ -44,7 +44,8 @@ def try_out(*, project: Project, text: str) -> Trial:
 def switch(*, project: Project, text: str, on: bool, editor: str = "") -> None:
     """Switch a pattern on or off, and extract again. A new pattern is added, and a typed one is removed."""
     project.lock()
-    if on and not project.pattern_choices.filter(text=text).exists():
+    is_typed = on or ("HYPERNYM" in text and not project.patterns.filter(text=text).exists())
+    if is_typed and not project.pattern_choices.filter(text=text).exists():
         text = typed_pattern(text).text
     choice = project.pattern_choices.filter(text=text).first()
     if choice and choice.typed == on:

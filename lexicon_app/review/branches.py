@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from lexicon_app.inserting import insert_rows
 from lexicon_app.review import sql
-from lexicon_app.review.models import Branch, Ranking
+from lexicon_app.review.models import PENDING, Branch, Ranking
 from lexicon_app.review.wordnet import LivingWordnet
 
 
 def plant(ranking: Ranking) -> None:
-    """Count the candidates of a ranking that no decision has touched yet. `reshelve` keeps the counts from then on."""
+    """Count a new ranking's pending candidates. `reshelve` keeps the counts from then on."""
     targets = ranking.candidates.exclude(target_synset="").order_by().values_list("target_synset")
-    pending = dict(targets.annotate(count=Count("id")))
+    pending = dict(targets.annotate(count=Count("id", filter=Q(shelf__in=PENDING))))
     wordnet = LivingWordnet(ranking.project)
     parents: dict[str, str] = {}
     level = set(pending)

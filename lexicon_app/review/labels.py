@@ -6,20 +6,9 @@ from lexicon_app.review.models import Decision, Verdict
 
 
 def additions_of(project: Project) -> list[Addition]:
-    return [
-        Addition(
-            d.word,
-            d.word_synset,
-            d.relation,
-            d.target,
-            d.target_synset,
-            d.probability,
-            d.editor,
-            f"{d.decided_at:%Y-%m-%d}",
-            d.source,
-        )
-        for d in Decision.objects.filter(project=project).counted().accepted().defer("evidence")
-    ]
+    fields = ["word", "word_synset", "relation", "target", "target_synset", "probability", "editor"]
+    rows = project.decisions.counted().accepted().values_list("decided_at", "source", *fields)
+    return [Addition(*claim, moment.date().isoformat(), source) for moment, source, *claim in rows]  # type: ignore[call-arg]
 
 
 def rejections_of(project: Project) -> list[Rejection]:

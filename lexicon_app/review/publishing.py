@@ -1,7 +1,7 @@
 """Putting a new ranking in front of the editors, without stopping them or losing what they decide meanwhile."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from django.db import transaction
 from django.db.models import Max, Q
@@ -11,8 +11,8 @@ from lexicon_app.dashboard import coverage
 from lexicon_app.inserting import insert_rows
 from lexicon_app.projects.models import Project
 from lexicon_app.review import branches, sql
-from lexicon_app.review.models import Candidate, Ranking, Standing, Undo
-from lexicon_app.review.shelving import reshelve
+from lexicon_app.review.models import Candidate, Decision, Ranking, Standing, Undo
+from lexicon_app.review.shelving import reshelve, shelves_for
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.models import ACTIVE
 
@@ -20,25 +20,39 @@ if TYPE_CHECKING:
     import polars as pl
 
 
+class _Row(NamedTuple):
+    """Stands in for a `Candidate`, which would take ten times as long to make."""
+
+    key: str
+    relation: str
+    target: str
+    target_synset: str
+    queue: str
+
+
 def publish(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
     """Fill a saved ranking with the ranker's candidates, and make it the current one."""
     project = ranking.project
-    ranking.counts = dict(candidates.unique(["queue", "key"])["queue"].value_counts().rows())
+    with transaction.atomic():
+        project.lock()
+        last_decision = project.decisions.aggregate(last=Max("id"))["last"] or 0
+        last_undo = Undo.objects.aggregate(last=Max("id"))["last"] or 0
+    candidates = _shelved(candidates.drop("outcome"), project)
+    ranking.counts = dict(candidates.unique(["shelf", "key"])["shelf"].value_counts().rows())
     ranking.save(update_fields=["counts"])
     try:
-        _insert(ranking, candidates.drop("outcome"), progress)
+        _insert(ranking, candidates, progress)
         branches.plant(ranking)
         coverage.measure(ranking)
-        with transaction.atomic():
-            project.lock()
-            last_decision = project.decisions.aggregate(last=Max("id"))["last"] or 0
-            last_undo = Undo.objects.aggregate(last=Max("id"))["last"] or 0
-        _reshelve_all(ranking, project.decisions.values_list("key", flat=True))
         progress(1)
         with transaction.atomic():
             project.lock()
-            meanwhile = project.decisions.filter(Q(id__gt=last_decision) | Q(undo__id__gt=last_undo))
-            _reshelve_all(ranking, meanwhile.values_list("key", flat=True))
+            made = project.decisions.filter(id__gt=last_decision)
+            undone = Decision.objects.filter(undo__id__gt=last_undo, undo__project=project)
+            keys = (key for rows in (made, undone) for pair in rows.values_list("key", "proposed_key") for key in pair)
+            wordnet = LivingWordnet(project)
+            for batch in sql.in_batches(filter(None, keys)):
+                reshelve(ranking, batch, wordnet)
             current = project.rankings.filter(standing=Standing.CURRENT)
             # A retraining that an extraction overtook has older evidence than what is on show.
             if not current.filter(extraction_id__gt=ranking.extraction_id).exists():
@@ -54,20 +68,21 @@ def withdraw(project: Project) -> None:
     _clear_hidden(project, None)
 
 
+def _shelved(candidates: "pl.DataFrame", project: Project) -> "pl.DataFrame":
+    import polars as pl
+
+    rows = map(_Row._make, candidates.select(_Row._fields).iter_rows())
+    shelves = shelves_for(cast(Iterable[Candidate], rows), project)
+    return candidates.with_columns(shelf=pl.Series(shelves, dtype=pl.String))
+
+
 def _insert(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
-    rows = candidates.with_columns(shelf="queue", ranking_id=ranking.pk)
+    rows = candidates.with_columns(ranking_id=ranking.pk)
     for start in range(0, len(rows), sql.ROWS_AT_ONCE):
         batch = rows.slice(start, sql.ROWS_AT_ONCE).rows()
         with transaction.atomic():
             insert_rows(Candidate, rows.columns, batch)
         progress(0.9 * start / len(rows))
-
-
-def _reshelve_all(ranking: Ranking, keys: Iterable[str]) -> None:
-    wordnet = LivingWordnet(ranking.project)
-    for batch in sql.in_batches(keys):
-        with transaction.atomic():
-            reshelve(ranking, batch, wordnet)
 
 
 def _delete_candidates(ranking: Ranking) -> None:

@@ -1,9 +1,11 @@
 """A candidate's evidence sentences, read from the shards that it cites."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from extraction.reading.quotes import Citation, plain, read_quote
+from extraction.reading.shards import cite
 from lexicon_app.corpora.models import Shard
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
@@ -24,7 +26,8 @@ class Sentence(TypedDict):
 class SentenceReader:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._shards: dict[int, Shard | None] = {}
+        #: Each shard's text and its places, or None if its corpus is gone.
+        self._shards: dict[int, tuple[Path, Path] | None] = {}
 
     def read(self, citations: Sequence[Sequence[Any]], *, located: bool = False) -> list[Sentence]:
         """The sentences whose corpus is still there, without near-duplicates."""
@@ -46,8 +49,8 @@ class SentenceReader:
         place = Citation(*rest)
         if not (shard := self._shards[place.shard]):
             return None
-        pieces = read_quote(shard.path(self._project), place)
-        sentence: Sentence = {"kind": kind, "source": shard.source(place.line), "pieces": pieces}
+        text, places = shard
+        sentence: Sentence = {"kind": kind, "source": cite(places, place.line), "pieces": read_quote(text, place)}
         if located:
             sentence["at"] = (place.shard, place.word_start, place.word_end)
         return sentence
@@ -61,7 +64,7 @@ class SentenceReader:
                 f" WHERE c.project_id = %s AND s.id IN ({sql.slots(shard_ids)})"
             )
             for shard in Shard.objects.raw(query, [self._project.pk, *shard_ids]):
-                self._shards[shard.pk] = shard
+                self._shards[shard.pk] = (shard.path(self._project), Path(shard.places.path))
 
 
 def is_snippet(citation: Sequence[Any]) -> bool:

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
 from extraction.wordnet.additions import Reason
 from extraction.wordnet.index import word_key
+from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
 from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Ranking, Shelf, Verdict
 from lexicon_app.review.wordnet import LivingWordnet
@@ -64,16 +65,23 @@ def standing_on(project_id: int, keys: Collection[str]) -> list[Decision]:
     return sorted(Decision.objects.raw(query, [project_id, *keys] * 2), key=lambda decision: decision.pk)
 
 
+def shelves_for(candidates: Iterable[Candidate], project: Project) -> list[str]:
+    """Where each of a whole ranking's candidates belongs, before any is stored."""
+    query = f"SELECT {DECISION_COLUMNS} FROM review_decision d WHERE project_id = %s AND {sql.STANDS}"
+    decisions, senses = _by_word(Decision.objects.raw(query, [project.pk])), cache(LivingWordnet(project).senses)
+    return [
+        str(shelf_for(each, decisions[each.key], senses)) if each.key in decisions else each.queue
+        for each in candidates
+    ]
+
+
 def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) -> None:
     """Bring the candidates of a few hundred words at most, and the ranking's counts, in line with the decisions."""
     found = standing_on(ranking.project_id, keys)
     if others := {decision.proposed_key for decision in found} - {"", *keys}:
         keys = {*keys, *others}
         found = standing_on(ranking.project_id, keys)
-    decisions = defaultdict(list)
-    for decision in found:
-        for key in {decision.key, decision.proposed_key}:
-            decisions[key].append(decision)
+    decisions = _by_word(found)
     query = (
         "SELECT id, key, relation, target, target_synset, queue, shelf FROM review_candidate"
         f" WHERE ranking_id = %s AND key IN ({sql.slots(keys)})"
@@ -100,3 +108,11 @@ def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) ->
         counts.update(shelf for _, shelf in {(candidate.key, candidate.shelf) for candidate in candidates})
         ranking.counts = dict(counts)
         sql.rows("UPDATE review_ranking SET counts = %s WHERE id = %s", json.dumps(ranking.counts), ranking.pk)
+
+
+def _by_word(decisions: Iterable[Decision]) -> dict[str, list[Decision]]:
+    grouped = defaultdict(list)
+    for decision in decisions:
+        for key in {decision.key, decision.proposed_key}:
+            grouped[key].append(decision)
+    return grouped

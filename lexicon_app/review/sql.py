@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 #: As a condition on `review_decision d`: it is not undone, and is not just a second opinion.
 STANDS = "NOT d.second_opinion AND NOT EXISTS (SELECT 1 FROM review_undo u WHERE u.decision_id = d.id)"
@@ -33,3 +35,10 @@ def in_batches(values: Iterable[str]) -> Iterator[list[str]]:
     """Distinct values, few enough at a time for one query."""
     distinct = sorted(set(values))
     return (distinct[start : start + BATCH] for start in range(0, len(distinct), BATCH))
+
+
+def union_of(parts: Iterable[QuerySet[Any, Any]]) -> RawSQL:
+    """For a subquery. The ORM can't join sliced queries on SQLite, and with OR PostgreSQL reads the whole table."""
+    compiled = [part.query.sql_with_params() for part in parts]
+    query = " UNION ALL ".join(f"SELECT * FROM ({text}) part{number}" for number, (text, _) in enumerate(compiled))
+    return RawSQL(query, [value for _, values in compiled for value in values])

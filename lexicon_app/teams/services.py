@@ -1,6 +1,5 @@
 """Inviting people, and changing what they may do."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -10,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.errors import InputError
+from lexicon_app.accounts.services import digest_of
 from lexicon_app.projects.models import Project
 from lexicon_app.review.models import LookState
 from lexicon_app.teams.models import Invitation, Policy, Role
@@ -21,7 +21,7 @@ def invite(*, project: Project, role: Role, by: User, label: str = "") -> str:
     """The secret for a link that works once."""
     secret = secrets.token_urlsafe(24)
     project.invitations.create(
-        digest=_digest(secret), role=role, label=label, invited_by=by, expires_at=timezone.now() + INVITATION_LIFE
+        digest=digest_of(secret), role=role, label=label, invited_by=by, expires_at=timezone.now() + INVITATION_LIFE
     )
     return secret
 
@@ -31,7 +31,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def invitation_for(secret: str) -> Invitation | None:
-    return open_invitations().filter(digest=_digest(secret)).select_related("project").first()
+    return open_invitations().filter(digest=digest_of(secret)).select_related("project").first()
 
 
 @transaction.atomic
@@ -73,7 +73,3 @@ def set_overlap(*, project: Project, percent: int) -> None:
     Policy.objects.update_or_create(project=project, defaults={"overlap": percent})
     if not percent:
         project.looks.filter(state=LookState.WAITING).delete()
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from extraction.errors import InputError
-from lexicon_app.review import checks, publishing, services
+from lexicon_app.review import branches, checks, services
 from lexicon_app.review.models import Ranking
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.services import remove_corpus
@@ -107,18 +107,25 @@ def test_new_text_and_runs_change_no_decision_and_bring_back_no_rejected_pair(pr
     assert exported(project, "decisions") == decisions
 
 
-def test_a_decision_made_while_a_ranking_is_written_holds_in_it(project, decide, shelves, monkeypatch):
-    reshelve_all = publishing._reshelve_all
+def test_decisions_made_and_undone_while_a_ranking_is_written_hold_in_it(
+    project, decide, shelves, admin_user, monkeypatch
+):
+    plant, taken_back = branches.plant, decide("accept", "lovage", "herb")
 
-    def decide_just_after(ranking, keys):
-        reshelve_all(ranking, keys)
-        if not project.decisions.exists():
-            decide("reject", "tarragon", "herb")
+    def decide_meanwhile(ranking):
+        plant(ranking)
+        decide("reject", "tarragon", "herb")
+        services.undo(decision=taken_back, user=admin_user)
 
-    monkeypatch.setattr(publishing, "_reshelve_all", decide_just_after)
+    monkeypatch.setattr(branches, "plant", decide_meanwhile)
     genus("retrain", "kitchen")
-    assert Ranking.objects.current(project).run.kind == "retrain"
+    ranking = Ranking.objects.current(project)
+    assert ranking.run.kind == "retrain"
     assert shelves("tarragon")["herb"] == "rejected"
+    assert shelves("lovage")["herb"] == "words"
+    assert {shelf: count for shelf, count in ranking.counts.items() if count} == Counter(
+        shelf for shelf, _ in set(ranking.candidates.values_list("shelf", "key"))
+    )
 
 
 def test_removing_the_corpus_keeps_the_decisions(project, decide):

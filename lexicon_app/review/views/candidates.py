@@ -1,7 +1,7 @@
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from lexicon_app.review import sql
 from lexicon_app.review.cards import ROWS_PER_WORD
 from lexicon_app.review.forms import CandidateFilter
 from lexicon_app.review.models import UNDECIDED, Candidate
@@ -27,7 +27,7 @@ def candidates(request: HttpRequest, slug: str) -> HttpResponse:
     wanted = PAGE_ROWS * chosen.get("page", 1) + 1 if by_index else MOST_SORTED
     groups = [shelves] if "q" in chosen else [[shelf] for shelf in shelves]
     heads = [rows.filter(shelf__in=group).values("id")[:wanted] for group in groups]
-    best = Candidate.objects.filter(Q(*(("pk__in", head) for head in heads), _connector=Q.OR))
+    best = Candidate.objects.filter(pk__in=sql.union_of(heads)) if dealer.ranking else rows
     if "least" in chosen:
         best = best.filter(probability__gte=(chosen["least"] - 0.5) / 100)
     page = slice_of(best.order_by(form.ordering(), "id").defer("reasons", "citations"), chosen.get("page"), PAGE_ROWS)

@@ -1,11 +1,15 @@
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 import pytest
 
 from extraction.analysis.language import get_language
 from extraction.evidence.methods import choose_methods
 from extraction.evidence.votes import Material
+from extraction.ranking import pipeline, proposals, verdicts
+from extraction.ranking.feedback import Block, correct
+from extraction.ranking.job import Job
 from extraction.ranking.pipeline import rank, suggest
 from extraction.wordnet.additions import Addition, Rejection
 from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, evidence_of, index_of
@@ -130,3 +134,46 @@ def test_a_run_without_the_encoder_says_so_and_goes_on(kitchen, tmp_path, monkey
     result = rank(kitchen)
     assert "ranked without it" in result.notices[0]
     assert best(result.candidates, "tarragon")["target"] == "herb"
+
+
+def rejecting(candidates, reason):
+    claims = candidates.unique("word", keep="first", maintain_order=True).select(
+        "word", "relation", "target", "target_synset"
+    )
+    return [Rejection(*claim, reason) for claim in claims.rows()]
+
+
+def test_decided_words_do_not_use_up_the_places_of_words_with_rivals(kitchen, untaught, monkeypatch):
+    monkeypatch.setattr(proposals, "WORDS_WITH_RIVALS", 12)
+    rejections = rejecting(untaught.filter(queue="words"), "wrong sense")[:30]
+    found = ranked(kitchen, rejections=rejections).filter(~pl.col("word").is_in([each.word for each in rejections]))
+    assert found.filter(queue="words")["word"].is_duplicated().any()
+
+
+def test_of_very_many_decisions_the_latest_and_every_rare_kind_are_learned_from(kitchen, untaught, monkeypatch):
+    monkeypatch.setattr(verdicts, "LESSONS_PER_OUTCOME", 10)
+    monkeypatch.setattr(verdicts, "LATEST_LESSONS", 3)
+    rare, *common = rejecting(untaught.filter(queue="words"), "not a term")[:41]
+    material = replace(kitchen, rejections=[replace(rare, reason="out of scope"), *common])
+    job = Job(material)
+    learned = set(job.vocabulary.words["lemma"].filter(job.verdicts.lessons))
+    assert len(learned) == 11
+    assert {rare.word, *(each.word for each in common[-3:])} <= learned
+    assert job.verdicts.share_learned("not a term") == 0.25
+    assert len(ranked(material).filter(pl.col("outcome").is_not_null()).unique("word")) == 41
+
+
+def test_sampling_one_answer_does_not_shift_the_chances():
+    """Nine in ten are right, as the ranker said, but only a ninth of those are among the examples."""
+    each = np.arange(2000)
+    no, kind = each % 10 == 0, Block.one_hot(pl.Series(["one"] * 2000))
+    found = correct(np.full(2000, 0.9), [kind], each % 10 == 1, no, each // 10 % 4, skew=np.log(1 / 9))
+    assert found == pytest.approx(0.9, abs=0.01)
+
+
+def test_a_quick_ranking_follows_what_was_decided_or_undone_since_the_baseline(kitchen, untaught):
+    stays, undone, new = rejecting(untaught.filter(queue="words"), "wrong sense")[:3]
+    full = rank(replace(kitchen, rejections=[stays, undone]))
+    quick = pipeline.rerank(replace(kitchen, rejections=[stays, new]), full.ranker, full.baseline, []).candidates
+    assert set(quick.filter(pl.col("outcome").is_not_null())["word"]) == {stays.word, new.word}
+    assert best(quick, undone.word)["target"]
