@@ -18,13 +18,13 @@ from lexicon_app.review.sentences import SentenceReader
 BATCH = 5000
 
 
-def resize(ranking: Ranking, size: int, originals: int) -> None:
-    """Drop the worst candidates, or copy the best `originals` under other words, until there are `size`."""
+def resize(ranking: Ranking, size: int) -> None:
+    """Drop the worst candidates, or copy them all under other words, until there are `size`."""
     ids = ranking.candidates.values_list("id", flat=True)
     if beyond := list(ids[size : size + 1]):
         ranking.candidates.filter(pk__gte=beyond[0]).delete()
     have = ranking.candidates.count()
-    last = ids[min(originals, have) - 1]
+    last = ids[have - 1]
     columns = [field.column for field in Candidate._meta.concrete_fields if field.column and not field.primary_key]
     with transaction.atomic(), connection.cursor() as cursor:
         while have < size:
