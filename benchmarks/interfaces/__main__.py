@@ -3,6 +3,7 @@
 It uses the database that DATABASE_URL names, which must be empty, or else SQLite.
 """
 
+import os
 import subprocess
 import sys
 from argparse import Namespace
@@ -42,7 +43,8 @@ def time_all(home: Path, options: Namespace, commands: "Commands", candidates: i
     user, _ = User.objects.get_or_create(username="editor", is_superuser=True)
     filling.resize(ranking, candidates)
     filling.decide_many(ranking, user, decisions)
-    commands.time_those_that_keep_the_candidates(user.username)
+    # Otherwise the first decisions would wait for the disk to catch up with the filling.
+    os.sync()
     with client.serving(user) as browser:
         idle = pages.time_deciding(browser, SLUG, lambda number: number < options.presses)
         extract = [sys.executable, "-m", "lexicon_app", "extract", "other"]
@@ -50,6 +52,9 @@ def time_all(home: Path, options: Namespace, commands: "Commands", candidates: i
             busy = pages.time_deciding(browser, SLUG, lambda _: extraction.poll() is None)
         if extraction.returncode:
             sys.exit("The extraction failed.")
+        if options.deciding_only:
+            return Times({}, {}, {}, idle, busy)
+        commands.time_those_that_keep_the_candidates(user.username)
         page_times = pages.time_pages(browser, ranking)
         api_times = api.time_api(browser, ranking, options.wordnet, (home / "sample.txt").read_text("utf-8")[:60_000])
     commands.time_the_others()
@@ -57,8 +62,10 @@ def time_all(home: Path, options: Namespace, commands: "Commands", candidates: i
 
 
 def report(small: Times, large: Times) -> None:
-    for kind, unit in (("pages", "/"), ("api", "GET ."), ("commands", "--help")):
+    for kind, unit in (("pages", "/"), ("api", "GET ."), ("commands", "create_token")):
         before, after = getattr(small, kind), getattr(large, kind)
+        if not after:
+            continue
         print(f"\n{kind}, as multiples of {unit} ({after[unit]:.1f} ms)\n")
         print("| | Small | Large | Large, ms |\n| --- | --- | --- | --- |")
         for name in sorted(before | after, key=lambda name: -after.get(name, 0)):
@@ -85,6 +92,7 @@ def main() -> None:
     parser.add_argument("--candidates", type=int, default=1_000_000)
     parser.add_argument("--decisions", type=int, default=100_000)
     parser.add_argument("--presses", type=int, default=200, help="decisions timed at each size")
+    parser.add_argument("--deciding-only", action="store_true", help="time only decide-and-next")
     options = parser.parse_args()
     with home_of(options) as home:
         from benchmarks.interfaces.commands import Commands
