@@ -33,7 +33,8 @@ def precision_recall(chances: Floats, accepted: Flags) -> tuple[list[tuple[float
         return [], None
     hits = accepted[np.argsort(-chances, kind="stable")]
     precision, recall = np.cumsum(hits) / np.arange(1, len(hits) + 1), np.cumsum(hits) / hits.sum()
-    shown = np.unique(np.linspace(0, len(hits) - 1, CURVE_POINTS).astype(int))
+    # The precision of a long list's very first item says nothing, and would draw a spike.
+    shown = np.unique(np.linspace(0, len(hits) - 1, CURVE_POINTS + 1)[1:].astype(int))
     return [(round(float(recall[n]), 3), round(float(precision[n]), 3)) for n in shown], float(precision[hits].mean())
 
 
