@@ -55,6 +55,7 @@ def time_all(home: Path, options: Namespace, commands: "Commands", candidates: i
         if options.deciding_only:
             return Times({}, {}, {}, idle, busy)
         commands.time_those_that_keep_the_candidates(user.username)
+        browser.hang_up()
         page_times = pages.time_pages(browser, ranking)
         api_times = api.time_api(browser, ranking, options.wordnet, (home / "sample.txt").read_text("utf-8")[:60_000])
     commands.time_the_others()
@@ -92,7 +93,11 @@ def main() -> None:
     parser.add_argument("--candidates", type=int, default=1_000_000)
     parser.add_argument("--decisions", type=int, default=100_000)
     parser.add_argument("--presses", type=int, default=200, help="decisions timed at each size")
-    parser.add_argument("--deciding-only", action="store_true", help="time only decide-and-next")
+    parser.add_argument(
+        "--deciding-only",
+        action="store_true",
+        help="time only decide-and-next, on copies of the small project's candidates",
+    )
     options = parser.parse_args()
     with home_of(options) as home:
         from benchmarks.interfaces.commands import Commands
@@ -115,8 +120,9 @@ def main() -> None:
         small = time_all(home, options, first, SMALL_CANDIDATES, SMALL_DECISIONS)
 
         second = Commands(home, SLUG)
-        second.on_project("add_corpus", options.corpus)
-        second.on_project("extract")
+        if not options.deciding_only:
+            second.on_project("add_corpus", options.corpus)
+            second.on_project("extract")
         report(small, time_all(home, options, second, options.candidates, options.decisions))
 
 

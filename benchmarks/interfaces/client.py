@@ -43,6 +43,10 @@ class Client:
             "Authorization": f"Bearer {create_token(user=user, name='Benchmark')}",
         }
 
+    def hang_up(self) -> None:
+        """The server drops a connection that has been idle for long. The next request makes a new one."""
+        self._connection.close()
+
     def get(self, path: str) -> Reply:
         return self._ask("GET", path)
 
