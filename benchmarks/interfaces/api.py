@@ -11,7 +11,7 @@ from django.urls import resolve
 
 from benchmarks.interfaces.client import REPEATS, Client, Reply
 from lexicon_app.api.urls import IN_PROJECT
-from lexicon_app.review.models import Ranking
+from lexicon_app.review.models import Ranking, Shelf
 from lexicon_app.runs.models import ACTIVE, Kind, State
 from lexicon_app.runs.services import cancel_run
 
@@ -59,7 +59,7 @@ def time_api(client: Client, ranking: Ranking, wordnet: Path, text: str) -> dict
     """Milliseconds. The project must have had an export, a look-up, an evaluation and a move."""
     timer = Timer(client, ranking.project.slug)
     _read(timer, ranking)
-    _decide(timer)
+    _decide(timer, ranking)
     _start(timer, ranking, text)
     with wordnet.open("rb") as file:
         timer.upload("moves/", files=file)
@@ -76,6 +76,7 @@ def _read(timer: Timer, ranking: Ranking) -> None:
     word = timer.read("candidates/").json["results"][0]["target"]
     queries: dict[str, list[dict[str, Any]]] = {
         "candidates/": [
+            {"limit": 500},
             {"order": "word"},
             {"word": word},
             {"target_synset": busiest},
@@ -111,10 +112,10 @@ def _read(timer: Timer, ranking: Ranking) -> None:
         timer.read(path, rows.latest("id").pk)
 
 
-def _decide(timer: Timer) -> None:
-    rows = timer.read("candidates/", shelf="words", limit=500).json["results"]
-    answers = {row["word"]: {name: row[name] for name in ("word", "target", "target_synset")} for row in rows[::-1]}
-    first, *others = ({**answer, "verdict": "accept"} for answer in answers.values() if answer["target_synset"])
+def _decide(timer: Timer, ranking: Ranking) -> None:
+    pending = ranking.candidates.filter(shelf=Shelf.WORDS).exclude(target_synset="")
+    answers = {row["word"]: row for row in pending.values("word", "target", "target_synset")[: 10 * BULK]}
+    first, *others = ({**answer, "verdict": "accept"} for answer in answers.values())
     decision = timer.write("POST", "decisions/", **first).json["decision"]
     timer.write("PATCH", "new-synsets/ID/", decision["word_synset"], definition="a made-up definition")
     timer.write("POST", "decisions/ID/undo/", decision["id"])
