@@ -92,7 +92,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--candidates", type=int, default=1_000_000)
     parser.add_argument("--decisions", type=int, default=100_000)
-    parser.add_argument("--presses", type=int, default=200, help="decisions timed at each size")
+    parser.add_argument("--presses", type=int, default=600, help="decisions timed at each size")
     parser.add_argument(
         "--deciding-only",
         action="store_true",
