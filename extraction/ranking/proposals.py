@@ -6,8 +6,8 @@ import polars as pl
 from extraction.arrays import Flags, Floats, cells
 from extraction.ranking.labels import Grade
 from extraction.ranking.targets import Targets
-from extraction.ranking.verdicts import CLOSING, Verdicts
-from extraction.wordnet.additions import Queue, Relation
+from extraction.ranking.verdicts import ACCEPTED, Verdicts
+from extraction.wordnet.additions import ABOUT_THE_WORD, Queue, Relation
 
 PROPOSALS_PER_WORD = 4
 LEAST_PROBABILITY = 0.05
@@ -75,7 +75,7 @@ def worth_showing(proposals: pl.DataFrame, merit: pl.Series, verdicts: Verdicts)
         .with_columns(pl.col("place").min().over("word"))
     )
     kept = (pl.col("merit") >= LEAST_SCORE) & (is_best | (pl.col("place") <= WORDS_WITH_RIVALS))
-    whole = decided & (verdicts.lessons | ~verdicts.words(*CLOSING))[word]
+    whole = decided & (verdicts.lessons | ~verdicts.words(ACCEPTED, *ABOUT_THE_WORD))[word]
     return proposals.filter(kept | pl.lit(whole) | pl.col("outcome").is_not_null()).drop("merit", "decided", "place")
 
 

@@ -14,8 +14,6 @@ from extraction.wordnet.index import word_key
 from extraction.wordnet.vocabulary import Vocabulary
 
 ACCEPTED = "accepted"
-#: After one of these, the word needs no other card.
-CLOSING = [ACCEPTED, Reason.NOT_A_TERM.value, Reason.OUT_OF_SCOPE.value]
 # Models learn from a sample of this many decisions with each outcome, so a rare one is never forgotten.
 LESSONS_PER_OUTCOME = 5000
 # The sample always has this many of the latest. More would bias it, since editors work down the queue.

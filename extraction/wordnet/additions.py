@@ -31,6 +31,10 @@ class Reason(StrEnum):
     OUT_OF_SCOPE = "out of scope"
 
 
+#: These reject the word itself, whatever it was proposed under.
+ABOUT_THE_WORD = [Reason.NOT_A_TERM, Reason.OUT_OF_SCOPE]
+
+
 @dataclass(frozen=True)
 class Addition:
     """An accepted relation. For a synonym, `word_synset` and `target_synset` are the same."""

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypedDict
 
 from extraction.files import replacing
-from extraction.wordnet.additions import Relation
+from extraction.wordnet.additions import ABOUT_THE_WORD, Relation
 from lexicon_app.review.models import UNDECIDED, Candidate, Claim, Ranking, Verdict
-from lexicon_app.review.shelving import ABOUT_THE_WORD, standing_on
+from lexicon_app.review.shelving import standing_on
 
 MISSING_KEPT = 300
 

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
-from extraction.wordnet.additions import Reason
+from extraction.wordnet.additions import ABOUT_THE_WORD, Reason
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
 from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Ranking, Shelf, Verdict
 from lexicon_app.review.wordnet import LivingWordnet
 
-ABOUT_THE_WORD = [Reason.NOT_A_TERM, Reason.OUT_OF_SCOPE]
 DECISION_COLUMNS = """id, word, key, relation, target, target_key, target_synset, word_synset, proposed_key, verdict,
     reason, editor"""
 
