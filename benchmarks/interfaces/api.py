@@ -1,4 +1,4 @@
-"""Every operation of the REST API. One that the URLconf has and this lacks stops the benchmark."""
+"""Every API operation within a project. One that the URLconf has and this lacks stops the benchmark."""
 
 import sys
 from pathlib import Path
