@@ -1,11 +1,14 @@
-PYTHON ?= python3
 PORT ?= 8000
+# A version for uv to find or fetch, or the path of an interpreter.
+PYTHON ?= $(shell cat .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
+OWN_UV := .uv/bin/uv
+UV := $(or $(shell command -v uv),$(OWN_UV))
 # The tests of a file share servers, so they stay in one process.
 PYTEST := $(BIN)/pytest -q --numprocesses=logical --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
-.PHONY: run setup test test-postgresql lint
+.PHONY: run setup test test-postgresql lint requirements
 
 run: setup
 	@exec $(BIN)/genus serve --port $(PORT)
@@ -26,10 +29,17 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(VENV)/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Genus needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+requirements: | $(UV)
+	$(UV) pip compile pyproject.toml --quiet --extra dev --universal --upgrade --no-annotate --python $(PYTHON) \
+		--custom-compile-command "make requirements" --output-file requirements.txt
+
+# mwparserfromhell has no wheel for this Python. WITH_EXTENSION lets it build where there is no compiler.
+$(VENV)/installed: requirements.txt pyproject.toml .python-version | $(UV)
 	@echo "Installing into $(VENV). The first time, this takes a minute or two."
-	@$(PYTHON) -m venv $(VENV)
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement requirements.txt
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@$(UV) venv --quiet --clear --python $(PYTHON) $(VENV)
+	@WITH_EXTENSION=optional $(UV) pip install --quiet --compile-bytecode --python $(VENV) \
+		--requirements requirements.txt --editable .
 	@touch $@
+
+$(OWN_UV):
+	@python3 -m pip install --quiet --disable-pip-version-check --upgrade --target .uv uv

@@ -49,7 +49,7 @@ def has_project(home: Path, slug: str) -> bool:
     return Project.objects.filter(slug=slug).exists()
 
 
-def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str) -> "Run":
+def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str) -> Run:
     """Make a project on the complete wordnet, unless the home has it, and extract."""
     from lexicon_app.runs.models import Run
 
@@ -62,7 +62,7 @@ def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str
     return Run.objects.latest("id")
 
 
-def show_table(title: str, table: "pl.DataFrame") -> None:
+def show_table(title: str, table: pl.DataFrame) -> None:
     print(f"\n{title}\n\n| {' | '.join(table.columns)} |\n|{' --- |' * table.width}")
     for row in table.iter_rows():
         print(f"| {' | '.join(f'{cell:.3g}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)

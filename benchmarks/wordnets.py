@@ -97,7 +97,7 @@ def measure(folder: Path, wordnet: Path, dtds: Path, language: str) -> None:
         move_project(project=project, files=files)
 
 
-def random_decisions(folder: Path, project: "Project", count: int, share_accepted: float) -> Path:
+def random_decisions(folder: Path, project: Project, count: int, share_accepted: float) -> Path:
     """Made-up words under random classes, each with a definition."""
     draw = random.Random(count)
     classes = project.open_index().rows("SELECT id, words FROM synset WHERE NOT instance AND words != '' ORDER BY id")
@@ -111,7 +111,7 @@ def random_decisions(folder: Path, project: "Project", count: int, share_accepte
 
 
 @contextmanager
-def longest_wait(project: "Project") -> Iterator[None]:
+def longest_wait(project: Project) -> Iterator[None]:
     """Take the project's lock over and over, as editors do."""
     from django.db import connection, transaction
 

@@ -78,7 +78,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--method", action="append", default=[], help="only these, for a quicker ranking")
     options = parser.parse_args()
-    if len(os.sched_getaffinity(0)) < 2:
+    if os.process_cpu_count() == 1:
         sys.exit("This needs two cores.")
     with home_of(options) as home:
         genus(home, "migrate")

@@ -1,16 +1,16 @@
 """The array types and the few array idioms that the whole package shares."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
-Ints: TypeAlias = npt.NDArray[np.integer[Any]]
-Floats: TypeAlias = npt.NDArray[np.floating[Any]]
-Flags: TypeAlias = npt.NDArray[np.bool_]
-Matrix: TypeAlias = sparse.csr_array
+type Ints = npt.NDArray[np.integer[Any]]
+type Floats = npt.NDArray[np.floating[Any]]
+type Flags = npt.NDArray[np.bool_]
+type Matrix = sparse.csr_array
 
 
 def matrix(rows: npt.ArrayLike, columns: npt.ArrayLike, values: npt.ArrayLike, shape: tuple[int, int]) -> Matrix:

@@ -6,6 +6,7 @@ import lzma
 import uuid
 import zlib
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from contextlib import contextmanager
 from pathlib import Path
 from tarfile import TarError
@@ -19,6 +20,7 @@ from xopen import xopen
 from extraction.errors import InputError
 
 ENCODING_SAMPLE_BYTES = 4_000_000
+DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, ZstdError, IsalError, BadZipFile, TarError)
 
 
 @contextmanager
@@ -26,7 +28,7 @@ def damage_named(name: str) -> Iterator[None]:
     """Turn what decompressors and archives raise into a message. `name` is what the file's owner calls it."""
     try:
         yield
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, IsalError, BadZipFile, TarError) as error:  # type: ignore[misc]
+    except DAMAGE as error:
         # Decompressors raise OSError with no number. A full disk has one, and is no fault of this file.
         if getattr(error, "errno", None) not in (None, errno.EINVAL):
             raise

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import polars as pl
 
@@ -45,7 +45,7 @@ from extraction.wordnet.taxonomy import Taxonomy
 
 __all__ = ["Candidate", "Extraction", "InputError", "Sentence", "extract"]
 
-AnyPath: TypeAlias = str | PathLike[str]
+type AnyPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 #: Called with the share of the job that is done. It may raise, to stop the job.
-Progress: TypeAlias = Callable[[float], None]
+type Progress = Callable[[float], None]
 
 
 def quietly(share: float) -> None:
@@ -18,8 +14,7 @@ def quietly(share: float) -> None:
 
 def cores() -> int:
     """The cores that this process may use, unless GENUS_CORES says otherwise."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("GENUS_CORES") or allowed)
+    return int(os.environ.get("GENUS_CORES") or os.process_cpu_count() or 1)
 
 
 def between(progress: Progress, start: float, end: float) -> Progress:
@@ -27,7 +22,9 @@ def between(progress: Progress, start: float, end: float) -> Progress:
     return lambda share: progress(start + (end - start) * share)
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = quietly) -> list[Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = quietly
+) -> list[Result]:
     """Work on every core. Threads are enough, since NumPy, SciPy and Polars release the interpreter's lock."""
     results = []
     with ThreadPoolExecutor(cores()) as pool:

@@ -23,7 +23,7 @@ def refusals_shown(request: HttpRequest, outcome: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def on_disk(upload: "UploadedFile[Any]") -> Iterator[Path]:
+def on_disk(upload: UploadedFile[Any]) -> Iterator[Path]:
     """A file that is read once and not kept."""
     with tempfile.NamedTemporaryFile() as copy:
         copy.writelines(upload.chunks())

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.csp import CSP
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -42,6 +43,10 @@ BEHIND_TLS = GENUS_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+SECURE_CSP = {
+    **{name: [CSP.NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
+    **{name: [CSP.SELF] for name in ("script-src", "style-src", "img-src", "connect-src", "form-action")},
+}
 
 INSTALLED_APPS = [
     "lexicon_app",
@@ -61,12 +66,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "django_htmx",
 ]
 MIDDLEWARE = [
     "lexicon_app.api.errors.ErrorShape",
     "django.middleware.security.SecurityMiddleware",
-    "lexicon_app.operations.middleware.ContentSecurityPolicy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "lexicon_app.operations.middleware.RequestLog",
     "lexicon_app.operations.middleware.Outages",
@@ -124,7 +128,6 @@ else:
         raise ImproperlyConfigured("DATABASE_URL must be like postgres://USER:PASSWORD@HOST/NAME, or unset for SQLite.")
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 API_REQUESTS_PER_MINUTE = int(os.environ.get("GENUS_API_REQUESTS_PER_MINUTE") or 3000)
 REST_FRAMEWORK = {

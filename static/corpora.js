@@ -8,9 +8,7 @@ for (const form of document.querySelectorAll("form[data-submit-on-change]")) {
 }
 
 // The page reloads when a run ends. That would lose pasted text, and cut off an upload, so it waits for them.
-document.addEventListener("htmx:beforeOnLoad", (event) => {
+document.addEventListener("htmx:after:request", (event) => {
   const form = document.getElementById("corpus-upload");
-  if (!event.detail.xhr.getResponseHeader("HX-Refresh") || !(form?.files.value || form?.text.value)) return;
-  event.detail.successful = true;
-  event.preventDefault();
+  if (event.detail.ctx.hx.refresh && (form?.files.value || form?.text.value)) event.preventDefault();
 });

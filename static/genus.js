@@ -16,14 +16,14 @@ function failureOf(status, type, text) {
   return `The server answered with error ${status}.`;
 }
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.successful && detail.elt.id === "run-status") document.getElementById("stale")?.remove();
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.response.raw.ok && ctx.sourceElement.id === "run-status") document.getElementById("stale")?.remove();
 });
-for (const name of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(name, ({ detail: { elt, xhr } }) => {
-    const cause = failureOf(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText);
-    if (elt.id === "run-status") showAlert(`${cause} The progress shown here is out of date.`, "stale");
-    else if (elt.hasAttribute("hx-post")) showAlert(`Not saved. ${cause}`);
+for (const name of ["htmx:error", "htmx:response:error"]) {
+  document.addEventListener(name, ({ target, detail: { ctx } }) => {
+    const cause = name === "htmx:error" ? failureOf(0) : failureOf(ctx.response.status, ctx.response.headers.get("Content-Type"), ctx.text);
+    if (target.id === "run-status") showAlert(`${cause} The progress shown here is out of date.`, "stale");
+    else if (ctx?.request.method === "POST") showAlert(`Not saved. ${cause}`);
     else showAlert(cause, "unloaded");
   });
 }

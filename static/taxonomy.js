@@ -2,10 +2,10 @@
 
 const tree = document.getElementById("tree");
 
-tree.addEventListener("htmx:confirm", (event) => {
+tree.addEventListener("htmx:before:request", (event) => {
   if (event.target.matches(".twisty") && event.target.parentElement.querySelector("li")) event.preventDefault();
 });
-tree.addEventListener("htmx:afterRequest", ({ target, detail }) => detail.successful && target.matches(".others") && target.remove());
+tree.addEventListener("htmx:finally:request", ({ target, detail }) => detail.ctx.response?.raw.ok && target.matches(".others") && target.remove());
 tree.addEventListener("click", ({ target }) => {
   if (target.matches(".twisty")) target.ariaExpanded = String(target.ariaExpanded === "false");
   const name = target.closest("a[hx-get]");

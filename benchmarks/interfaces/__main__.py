@@ -28,12 +28,12 @@ class Times(NamedTuple):
     pages: dict[str, float]
     api: dict[str, float]
     commands: dict[str, float]
-    deciding: "Timing"
+    deciding: Timing
     #: During an extraction in another project.
-    busy: "Timing"
+    busy: Timing
 
 
-def time_all(home: Path, options: Namespace, commands: "Commands", candidates: int, decisions: int) -> Times:
+def time_all(home: Path, options: Namespace, commands: Commands, candidates: int, decisions: int) -> Times:
     from django.contrib.auth.models import User
 
     from benchmarks.interfaces import api, client, filling, pages

@@ -49,7 +49,7 @@ def find_paths(
     return pl.DataFrame(rows, SCHEMA, orient="row")
 
 
-def path_between(first: Sequence["Token"], second: Sequence["Token"]) -> tuple[str, int] | None:
+def path_between(first: Sequence[Token], second: Sequence[Token]) -> tuple[str, int] | None:
     """The path and its number of inner nodes, from two tokens that are each followed by their ancestors.
 
     "<" goes up to a head and ">" down to a dependent, so "cities in England" has the path ">prep in >pobj".
@@ -67,17 +67,17 @@ def path_between(first: Sequence["Token"], second: Sequence["Token"]) -> tuple[s
     return " ".join([*parts, *_markers(first[up], "^")]), up + down - 1
 
 
-def _label(token: "Token") -> str:
+def _label(token: Token) -> str:
     return "".join([token.dep_.lower(), *_markers(token, "+")])
 
 
-def _markers(token: "Token", sign: str) -> list[str]:
+def _markers(token: Token, sign: str) -> list[str]:
     """Those of the path's top node, which are signed "^", say something only if they are a copula."""
     kinds = {"cop"} if sign == "^" else MARKERS
     return [sign + child.lemma_.lower() for child in token.lefts if child.dep_ in kinds]
 
 
-def _paths(heads: dict[int, "Token"]) -> Iterator[tuple[int, int, str, int]]:
+def _paths(heads: dict[int, Token]) -> Iterator[tuple[int, int, str, int]]:
     lines = {phrase: [token, *token.ancestors][: MAX_NODES_BETWEEN + 2] for phrase, token in heads.items()}
     for first, second in combinations(lines, 2):
         if path := path_between(lines[first], lines[second]):

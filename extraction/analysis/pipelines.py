@@ -57,7 +57,7 @@ def has_vectors(language: Language) -> bool:
 
 
 @cache
-def load_pipeline(location: str, *extras: str) -> "Pipeline":
+def load_pipeline(location: str, *extras: str) -> Pipeline:
     """The tagger, with the "parser" and the "lemmatizer" only if they are among `extras`."""
     import spacy
     from thinc.api import use_ops

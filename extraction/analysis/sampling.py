@@ -1,7 +1,7 @@
 """Which text spaCy tags: all of a small corpus, or a sample of a large one that teaches a faster tagger."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 SAMPLE_WORDS = 125_000
 # A text of up to this many times the sample is tagged whole.
@@ -16,10 +16,7 @@ class Text(Protocol):
     def annotated(self) -> bool: ...
 
 
-Shard = TypeVar("Shard", bound=Text)
-
-
-def sample_of(shards: Sequence[Shard]) -> list[Shard]:
+def sample_of[Shard: Text](shards: Sequence[Shard]) -> list[Shard]:
     """Shards from all through the text, with enough words between them. None if no tagger has to be taught."""
     untagged = [shard for shard in shards if not shard.annotated]
     if _words(untagged) <= WHOLE * SAMPLE_WORDS:

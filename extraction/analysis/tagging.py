@@ -74,7 +74,7 @@ def tag_with_spacy(tokens: Tokens, language: Language, share: float = 1.0) -> tu
     return np.concatenate([passages[number] for number in chosen]), np.array(tags, dtype=np.uint8)
 
 
-def _tag_of(token: "Token", language: Language) -> int:
+def _tag_of(token: Token, language: Language) -> int:
     word_class = token.pos_
     # With no word lists, the pipeline has to say which words join lists, and which carry patterns ("other").
     if word_class == "CCONJ" and not language.conjunctions:

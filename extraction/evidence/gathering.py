@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,7 +21,6 @@ from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
-Result = TypeVar("Result")
 MOST_NAMES = 0.15
 LEAST_USES_FOR_VECTOR = 3
 SHARDS_AT_ONCE, CONTEXT_SHARDS_AT_ONCE, SAMPLED_SHARDS = 40, 8, 64
@@ -67,7 +66,7 @@ class Shards:
         """Evenly spread shards that are enough for statistics: all of any but a very large corpus."""
         return list(self.folders)[:: -(-len(self.folders) // SAMPLED_SHARDS) or 1]
 
-    def each(
+    def each[Result](
         self, work: Callable[[Mentions], Result], progress: Progress = quietly, part: Sequence[int] | None = None
     ) -> list[Result]:
         def on(shard: int) -> Result:

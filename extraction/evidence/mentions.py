@@ -20,7 +20,7 @@ class Mentions:
         self.phrases = self.analysis.phrases
         self._spellings = self.phrases.select(TERM_COLUMNS).to_numpy(order="c")
         #: A row for each phrase. Column k holds its term of k + 1 tokens, or -1.
-        self.terms = np.append(term_of_spelling, -1).astype(np.int32)[self._spellings]
+        self.terms = np.pad(term_of_spelling, (0, 1), constant_values=-1).astype(np.int32)[self._spellings]
 
     def __getitem__(self, column: str) -> Ints:
         return self.phrases[column].to_numpy()

@@ -17,7 +17,7 @@ class Method(NamedTuple):
     #: Whether a run uses it unless told otherwise.
     default: bool = True
 
-    def load(self) -> "Callable[[Context], list[Votes]]":
+    def load(self) -> Callable[[Context], list[Votes]]:
         function: Callable[[Context], list[Votes]] = resolve_name(f"extraction.evidence.{self.location}")
         return function
 

@@ -55,7 +55,7 @@ def out_of_fold(features: Matrix, taught: Lessons, folds: Ints, strength: float)
         train = labelled & (folds != fold)
         if min(related[train].sum(), (~related[train]).sum()) < LEAST_EXAMPLES:
             return None
-        model = LogisticRegression(C=strength, solver="liblinear", tol=1e-2, random_state=0)
+        model = LogisticRegression(alpha=1 / strength, solver="newton-cg", tol=1e-5)
         model.fit(features[train], related[train])
         probabilities[folds == fold] = model.predict_proba(features[folds == fold])[:, 1]
         weights.append(model.coef_[0])

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,7 +15,6 @@ from extraction.progress import Progress, in_parallel
 BLOCK_WORDS = 2000
 # A described block takes about 25 MB.
 MOST_BLOCKS_AHEAD = 9
-Result = TypeVar("Result")
 
 
 def blocks_of(flags: Flags) -> list[Ints]:
@@ -24,7 +22,7 @@ def blocks_of(flags: Flags) -> list[Ints]:
     return np.array_split(words, 1 + len(words) // BLOCK_WORDS)
 
 
-def on_each(work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:
+def on_each[Result](work: Callable[[Ints], Result], blocks: list[Ints], progress: Progress) -> list[Result]:
     with threadpool_limits(1):
         return in_parallel(work, blocks, progress)
 

@@ -31,7 +31,7 @@ class Block:
         self.table, self.rows, self.weight = table, rows, weight
 
     @classmethod
-    def one_hot(cls, values: pl.Series, weight: float = 1.0) -> "Block":
+    def one_hot(cls, values: pl.Series, weight: float = 1.0) -> Block:
         """A null has no feature."""
         codes = values.rank("dense").fill_null(0).to_numpy()
         kinds = np.arange(1, codes.max(initial=0) + 1)

@@ -74,7 +74,7 @@ class Targets:
         """The reverse of `identify`. A word may have gained a synset since, or lost one. Null if it is gone."""
         word = table.select(self.vocabulary.number(key_of(pl.col("target")))).to_series()
         first_sense = np.where(
-            np.diff(self.senses.indptr) > 0, np.append(self.senses.indices, 0)[self.senses.indptr[:-1]], -1
+            np.diff(self.senses.indptr) > 0, np.pad(self.senses.indices, (0, 1))[self.senses.indptr[:-1]], -1
         )
         by_word = pl.Series(first_sense, dtype=pl.Int32).replace(-1, None).gather(word)
         return table.select(pl.coalesce(self.vocabulary.taxonomy.number(pl.col("target_synset")), by_word)).to_series()

@@ -15,7 +15,7 @@ from extraction.reading.sources import Report, Source, open_source
 
 def read_corpus(
     path: Path, name: str = "", *, column: str = "", report: Report | None = None, progress: Progress = quietly
-) -> Generator[Paragraph, None, None]:
+) -> Generator[Paragraph]:
     """Yield the paragraphs of a file in any format, which may be compressed or an archive.
 
     `name` is what its owner calls it, and `column` names or numbers the column of a table that holds the text.

@@ -22,7 +22,7 @@ class Document(NamedTuple):
     #: What a paragraph's place counts: "line", "page", "row" or "paragraph".
     unit: str = "line"
 
-    def titled(self, title: str) -> "Document":
+    def titled(self, title: str) -> Document:
         """One of several texts in a file."""
         title = clean(title)[:MAX_TITLE_CHARACTERS].strip()
         return Document(f"{self.name}: {title}", self.unit) if title else self

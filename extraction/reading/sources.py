@@ -24,8 +24,8 @@ from extraction.reading.ahead import decompressed_ahead
 MAX_PROBLEMS = 100
 SAMPLE_BYTES = 400_000
 TRIAL_BYTES = 200_000
-COMPRESSED = {".gz", ".bz2", ".xz"}
-COMPRESSION = re.compile(rb"\x1f\x8b|BZh[1-9][1\x17]|\xfd7zXZ\0")
+COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+COMPRESSION = re.compile(rb"\x1f\x8b|BZh[1-9][1\x17]|\xfd7zXZ\0|\x28\xb5\x2f\xfd")
 
 
 @dataclass
@@ -108,7 +108,7 @@ class Source(io.RawIOBase):
         self.head = self._take(ENCODING_SAMPLE_BYTES + 4)
         self._unread_head = io.BytesIO(self.head)
 
-    def inner(self, file: IO[bytes], name: str) -> "Source":
+    def inner(self, file: IO[bytes], name: str) -> Source:
         return Source(file, name, self.reading, self.depth + 1)
 
     @property

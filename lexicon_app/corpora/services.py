@@ -35,7 +35,7 @@ class OtherLanguage(InputError):
 def add_corpora(
     *,
     project: Project,
-    files: Sequence["File[Any]"],
+    files: Sequence[File[Any]],
     column: str = "",
     any_language: bool = False,
     read_now: Progress | None = None,
@@ -52,7 +52,7 @@ def add_corpora(
         discard_drafts(drafts=drafts)
 
 
-def preview_files(*, project: Project, files: Sequence["File[Any]"], column: str = "") -> list[Preview]:
+def preview_files(*, project: Project, files: Sequence[File[Any]], column: str = "") -> list[Preview]:
     """How the start of each file would be read. Nothing is kept."""
     before = set(project.drafts.values_list("pk", flat=True))
     drafts = upload_drafts(project=project, files=files, column=column)
@@ -60,7 +60,7 @@ def preview_files(*, project: Project, files: Sequence["File[Any]"], column: str
     return [draft.preview for draft in drafts]
 
 
-def pasted(text: str, name: str = "") -> "File[bytes]":
+def pasted(text: str, name: str = "") -> File[bytes]:
     """Pasted text as a file to add. Without a name, its first words name it."""
     if len(text) > MAX_PASTED_CHARACTERS:
         raise InputError(f"That is more than {MAX_PASTED_CHARACTERS:,} characters to paste. Upload it as a file.")
@@ -71,7 +71,7 @@ def pasted(text: str, name: str = "") -> "File[bytes]":
 
 
 @full_disk_named()
-def upload_drafts(*, project: Project, files: Sequence["File[Any]"], column: str = "") -> list[Draft]:
+def upload_drafts(*, project: Project, files: Sequence[File[Any]], column: str = "") -> list[Draft]:
     """Store the files and preview each. What is wrong with a file is in its preview."""
     if not files:
         raise InputError("Choose a file, or paste some text.")

@@ -38,7 +38,7 @@ def _page(request: HttpRequest, project: Project, form: LexiconForm | None = Non
         "unattended": busy and not Worker.objects.alive().filter(queues__contains=Kind.EXPORT).exists(),
     }
     if request.headers.get("HX-Request"):
-        return render(request, "exports/list.html", context)
+        return render(request, "exports/page.html#list", context)
     base = project.wordnets.first()
     return render(
         request,

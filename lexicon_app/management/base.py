@@ -21,6 +21,8 @@ from lexicon_app.review.models import Ranking
 from lexicon_app.runs.models import Run, State
 
 POLL_SECONDS = 0.1
+# The default lock is for several processes, and starts one more to look after it.
+tqdm.set_lock(threading.RLock())
 
 
 class GenusCommand(BaseCommand):

@@ -10,7 +10,7 @@ from django.core.management import CommandParser
 from lexicon_app.projects.models import Project
 from lexicon_app.projects.uploads import opened
 
-FILE_SUFFIXES = {".xml", ".gz", ".xz", ".bz2", ".tar", ".tgz", ".zip"}
+FILE_SUFFIXES = {".xml", ".gz", ".xz", ".bz2", ".zst", ".tar", ".tgz", ".zip"}
 
 
 def add_wordnet_arguments(parser: CommandParser) -> None:
@@ -25,7 +25,7 @@ def add_wordnet_arguments(parser: CommandParser) -> None:
 
 
 @contextmanager
-def files_and_ids(names: Sequence[str]) -> Iterator[tuple[list["File[bytes]"], list[str]]]:
+def files_and_ids(names: Sequence[str]) -> Iterator[tuple[list[File[bytes]], list[str]]]:
     """A folder, such as an unpacked OMW package, stands for the XML files in it."""
     paths = [Path(name) for name in names if Path(name).exists() or Path(name).suffix.lower() in FILE_SUFFIXES]
     documents = [each for path in paths for each in sorted(path.rglob("[!.]*.xml")) or [path]]

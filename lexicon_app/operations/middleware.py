@@ -10,16 +10,6 @@ from lexicon_app.operations import disk
 
 logger = logging.getLogger(__name__)
 SLOW_SECONDS = 2
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-
-
-class ContentSecurityPolicy(MiddlewareMixin):
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        return response
 
 
 class RequestLog(MiddlewareMixin):

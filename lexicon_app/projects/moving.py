@@ -52,7 +52,7 @@ class MoveReport(NamedTuple):
 def move_project(
     *,
     project: Project,
-    files: Sequence["File[Any]"] = (),
+    files: Sequence[File[Any]] = (),
     wordnet_ids: Sequence[str] = (),
     base: str = "",
     drop_extensions: bool = False,

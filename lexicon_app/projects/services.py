@@ -22,7 +22,7 @@ def create_project(
     slug: str,
     language: str,
     name: str = "",
-    files: Sequence["File[Any]"] = (),
+    files: Sequence[File[Any]] = (),
     wordnet_ids: Sequence[str] = (),
     base: str = "",
     owner: User | None = None,

@@ -27,17 +27,17 @@ class Upload(NamedTuple):
         return Path(default_storage.path(self.stored))
 
 
-def store(project: Project, file: "File[Any]") -> Upload:
+def store(project: Project, file: File[Any]) -> Upload:
     upload = identify(project, file, "uploads")
     keep(file, upload.stored)
     return upload
 
 
-def name_of(file: "File[Any]") -> str:
+def name_of(file: File[Any]) -> str:
     return clean(Path(file.name or "upload").name.encode(errors="replace").decode())
 
 
-def identify(project: Project, file: "File[Any]", folder: str) -> Upload:
+def identify(project: Project, file: File[Any], folder: str) -> Upload:
     """The names that a file will have. Nothing is written yet."""
     name = name_of(file)
     if isinstance(file, UploadedFile) and (file.size or 0) > settings.MAX_UPLOAD_BYTES:
@@ -48,7 +48,7 @@ def identify(project: Project, file: "File[Any]", folder: str) -> Upload:
     return Upload(name, f"{project.folder.name}/{folder}/{checksum.hexdigest()}")
 
 
-def keep(file: "File[Any]", stored: str) -> None:
+def keep(file: File[Any], stored: str) -> None:
     # A copy of another size was left by a process that was killed.
     if default_storage.exists(stored) and default_storage.size(stored) != file.size:
         default_storage.delete(stored)
@@ -58,7 +58,7 @@ def keep(file: "File[Any]", stored: str) -> None:
 
 
 @contextmanager
-def opened(paths: Sequence[Path]) -> Iterator[list["File[bytes]"]]:
+def opened(paths: Sequence[Path]) -> Iterator[list[File[bytes]]]:
     """Files on disk, in the form that a browser's uploads have."""
     with ExitStack() as stack:
         files = []

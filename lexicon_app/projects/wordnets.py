@@ -19,7 +19,7 @@ from lexicon_app.projects.uploads import name_of, opened, store
 
 def import_wordnets(
     project: Project,
-    files: Sequence["File[Any]"],
+    files: Sequence[File[Any]],
     wordnet_ids: Sequence[str],
     wanted_base: str = "",
     carried: Sequence[Wordnet] = (),
@@ -61,7 +61,7 @@ def free_lexicon_id(wanted: str, wordnets: Sequence[Wordnet]) -> str:
     return wanted
 
 
-def _read_upload(file: "File[Any]", folder: Path) -> list[Lexicon]:
+def _read_upload(file: File[Any], folder: Path) -> list[Lexicon]:
     name = name_of(file)
     if file.size > MAX_UNPACKED_BYTES:
         raise InputError(f"{name}: it is larger than the limit of {MAX_UNPACKED_BYTES // 2**20:,} MB for wordnets.")

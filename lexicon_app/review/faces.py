@@ -44,7 +44,7 @@ class Setting(NamedTuple):
     siblings: list[Synset]
 
     @classmethod
-    def of(cls, synset: Synset, wordnet: LivingWordnet) -> "Setting":
+    def of(cls, synset: Synset, wordnet: LivingWordnet) -> Setting:
         ancestors = wordnet.path(synset, 2)
         family = wordnet.first_children(ancestors[-1].id, EXAMPLES_SHOWN + 1) if ancestors else []
         return cls(ancestors, [each for each in family if each.id != synset.id][:EXAMPLES_SHOWN])

@@ -44,7 +44,7 @@ class Standing(models.TextChoices):
 
 
 class RankingQuerySet(models.QuerySet["Ranking"]):
-    def current(self, project: Project) -> "Ranking | None":
+    def current(self, project: Project) -> Ranking | None:
         query = "SELECT * FROM review_ranking WHERE project_id = %s AND standing = 'current'"
         return next(iter(self.raw(query, [project.pk])), None)
 
@@ -104,7 +104,7 @@ class Claim(models.Model):
     class Meta:
         abstract = True
 
-    def has_target_of(self, other: "Claim") -> bool:
+    def has_target_of(self, other: Claim) -> bool:
         """A target with no synset, such as a word that was new at the time, is known by its lemma."""
         if self.target_synset and other.target_synset:
             return self.target_synset == other.target_synset
@@ -181,18 +181,18 @@ class LookState(models.TextChoices):
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
-    def standing(self) -> "DecisionQuerySet":
+    def standing(self) -> DecisionQuerySet:
         return self.filter(undo=None, second_opinion=False)
 
-    def counted(self) -> "DecisionQuerySet":
+    def counted(self) -> DecisionQuerySet:
         """What training and every export may use."""
         return self.standing().exclude(look__state=LookState.DISPUTED)
 
-    def seen_by(self, user_id: int) -> "DecisionQuerySet":
+    def seen_by(self, user_id: int) -> DecisionQuerySet:
         """Review is blind, so a decision that waits for a second opinion is shown only to its editor."""
         return self.filter(models.Q(look=None) | ~models.Q(look__state=LookState.WAITING) | models.Q(user=user_id))
 
-    def accepted(self) -> "DecisionQuerySet":
+    def accepted(self) -> DecisionQuerySet:
         return self.standing().filter(verdict=Verdict.ACCEPT)
 
 
@@ -250,7 +250,7 @@ class Undo(models.Model):
 
 
 class LookQuerySet(models.QuerySet["SecondLook"]):
-    def open_to(self, user_id: int) -> "LookQuerySet":
+    def open_to(self, user_id: int) -> LookQuerySet:
         """Those that this user could give the second opinion on, and so must be shown nothing of."""
         return self.filter(state=LookState.WAITING).exclude(first_user=user_id)
 

@@ -30,7 +30,7 @@ class _Row(NamedTuple):
     queue: str
 
 
-def publish(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
+def publish(ranking: Ranking, candidates: pl.DataFrame, progress: Progress) -> None:
     """Fill a saved ranking with the ranker's candidates, and make it the current one."""
     project = ranking.project
     with transaction.atomic():
@@ -68,7 +68,7 @@ def withdraw(project: Project) -> None:
     _clear_hidden(project, None)
 
 
-def _shelved(candidates: "pl.DataFrame", project: Project) -> "pl.DataFrame":
+def _shelved(candidates: pl.DataFrame, project: Project) -> pl.DataFrame:
     import polars as pl
 
     rows = map(_Row._make, candidates.select(_Row._fields).iter_rows())
@@ -76,7 +76,7 @@ def _shelved(candidates: "pl.DataFrame", project: Project) -> "pl.DataFrame":
     return candidates.with_columns(shelf=pl.Series(shelves, dtype=pl.String))
 
 
-def _insert(ranking: Ranking, candidates: "pl.DataFrame", progress: Progress) -> None:
+def _insert(ranking: Ranking, candidates: pl.DataFrame, progress: Progress) -> None:
     rows = candidates.with_columns(ranking_id=ranking.pk)
     for start in range(0, len(rows), sql.ROWS_AT_ONCE):
         batch = rows.slice(start, sql.ROWS_AT_ONCE).rows()

@@ -123,7 +123,7 @@ class Step(models.Model):
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
+    def alive(self) -> WorkerQuerySet:
         return self.filter(seen_at__gte=timezone.now() - SILENCE)
 
 

@@ -30,7 +30,7 @@ class Node:
     pending: int
     has_children: bool
     #: Set if it is shown open.
-    level: "Level | None" = None
+    level: Level | None = None
 
 
 @dataclass

@@ -49,7 +49,7 @@ def level(request: HttpRequest, slug: str) -> HttpResponse:
 def search(request: HttpRequest, slug: str) -> HttpResponse:
     tree, asked = _open(request, slug)
     return render(
-        request, "taxonomy/found.html", {"project": tree.project, "q": asked["q"], **_found(tree, asked["q"])}
+        request, "taxonomy/browser.html#found", {"project": tree.project, "q": asked["q"], **_found(tree, asked["q"])}
     )
 
 

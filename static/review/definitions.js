@@ -19,5 +19,5 @@ document.addEventListener("keydown", (event) => {
   if (place >= 0) form.elements.example.value = options[place + step] ?? options[place];
 });
 document.addEventListener("input", ({ target }) => target.closest(".wording")?.querySelector("[role=status]")?.remove());
-document.addEventListener("htmx:beforeSend", ({ target }) => forms()[forms().indexOf(target) + 1]?.elements.definition.focus());
+document.addEventListener("htmx:before:request", ({ target }) => forms()[forms().indexOf(target) + 1]?.elements.definition.focus());
 document.querySelector(".wording [name=definition]:enabled")?.focus({ preventScroll: true });

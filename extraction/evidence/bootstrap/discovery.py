@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TypeAlias
 
 from extraction.search.passages import Nouns, Passage, tokens_of
 from extraction.search.source import Source
 
-Words: TypeAlias = tuple[str, ...]
+type Words = tuple[str, ...]
 HYPONYM, HYPERNYM = "HYPONYM", "HYPERNYM"
 SNIPPETS_PER_SEED = 500
 MAX_CENTRE, MAX_FRONTIER = 6, 3

@@ -47,7 +47,7 @@ CODE = {".css", ".js", ".mjs", ".map", ".svg", ".download"}
 OTHER_FILES = {
     (b"{\\rtf",): "an RTF file. Save it as DOCX",
     (b"\xd0\xcf\x11\xe0",): "an old Word or Excel file, or one with a password. Save it as DOCX or XLSX without one",
-    (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"): "packed as 7z, RAR or zstd. Use zip, tar, gz, bz2 or xz",
+    (b"7z\xbc\xaf", b"Rar!\x1a"): "packed as 7z or RAR. Use zip, tar, gz, bz2, xz or zst",
 }
 # The first element, after any declaration, comments and document type.
 _ROOT = re.compile(

@@ -23,7 +23,7 @@ class Command(GenusCommand):
             type=Path,
             metavar="FILE",
             help="plain text, Markdown, HTML, PDF, DOCX, ODT, TEI, CSV, TSV, XLSX, JSON Lines, CoNLL-U, vertical text "
-            "or a MediaWiki dump, which may be in zip, tar, gz, bz2 or xz",
+            "or a MediaWiki dump, which may be in zip, tar, gz, bz2, xz or zst",
         )
         parser.add_argument(
             "--column", default="", help="the name or number of the column of a table that has the text"

@@ -57,4 +57,4 @@ def describe(request: HttpRequest, slug: str) -> HttpResponse:
     except InputError as error:
         problem = str(error)
     context = {"project": project, "entry": entries_for(project, [new])[0], "problem": problem, "saved": not problem}
-    return render(request, "review/wording.html", context | {"typed": typed if problem else None})
+    return render(request, "review/definitions.html#wording", context | {"typed": typed if problem else None})

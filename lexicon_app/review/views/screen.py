@@ -83,7 +83,7 @@ def refusal(message: str, status: int) -> HttpResponse:
 
 
 def drawn(project: Project, cards: Sequence[Card]) -> str:
-    return render_to_string("review/cards.html", {"project": project, "cards": cards}) if cards else ""
+    return render_to_string("review/screen.html#cards", {"project": project, "cards": cards}) if cards else ""
 
 
 @never_cache
@@ -117,7 +117,7 @@ def deal(request: HttpRequest, slug: str) -> HttpResponse:
     """Top the deck up and renew its holds. An open screen asks for this every few seconds."""
     dealer = dealer_for(request, slug)
     hand = _top_up(request, dealer, DeckForm(request.GET).scope(), Outcome())
-    return _dealt(hand, Outcome(), learning=render_to_string("review/learning.html", _learning(dealer)))
+    return _dealt(hand, Outcome(), learning=render_to_string("review/screen.html#learning", _learning(dealer)))
 
 
 @require_POST
@@ -203,7 +203,7 @@ def _dealt(hand: Hand, outcome: Outcome, **more: str) -> Dealt:
     pieces = {
         "cards": drawn(project, hand.cards),
         "back": drawn(project, outcome.back),
-        "queues": render_to_string("review/queues.html", {"tabs": hand.deck.tabs(), "scope": hand.deck.scope}),
+        "queues": render_to_string("review/screen.html#queues", {"tabs": hand.deck.tabs(), "scope": hand.deck.scope}),
         "lost": sorted(hand.lost),
     }
     if outcome.last:

@@ -36,7 +36,7 @@ def test_an_archive_with_nothing_to_read_gives_the_first_cause(texts):
         texts("a.zip", zipped({"scan.pdf": pdf([[]])}))
 
 
-@pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz", "w:bz2"])
+@pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz", "w:bz2", "w:zst"])
 def test_an_archive_that_was_cut_short_is_refused_whole(texts, monkeypatch, mode):
     monkeypatch.setattr(sources, "ENCODING_SAMPLE_BYTES", 2000)
     archive = tarred({f"{n}.txt": random.Random(n).randbytes(30_000).hex(" ", 3) for n in range(20)}, mode)

@@ -3,6 +3,7 @@ import lzma
 import random
 import textwrap
 import unicodedata
+from compression import zstd
 
 import pytest
 
@@ -26,6 +27,7 @@ SAVED = {
     "wrapped": "\n\n".join(textwrap.fill(line, 60) for line in LINES).encode(),
     "gzip": gzip.compress(TEXT.encode()),
     "xz": lzma.compress(TEXT.encode()),
+    "zstd": zstd.compress(TEXT.encode()),
 }
 
 
