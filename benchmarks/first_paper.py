@@ -52,7 +52,7 @@ def by_word(method: str, weights: Matrix, words: Ints, vocabulary: Vocabulary) -
     best = strongest(best, 1)
     steps = distances(words[row_numbers(best)], best.indices, vocabulary)
     figures = scores(int((steps > 0).sum()), len(steps), len(words))._asdict()
-    return {"method": method, **figures, "distance": float(steps.sum() / max(1, (steps > 0).sum()))}
+    return {"method": method, **figures, "distance": float(steps.sum() / max(1, int((steps > 0).sum())))}
 
 
 def morphology(context: Context) -> Matrix:
@@ -72,12 +72,12 @@ def table_1(context: Context) -> pl.DataFrame:
         .group_by("feature")
         .agg(
             precision=pl.col("right").mean(),
-            recall=pl.col("word").filter("right").n_unique() / context.wanted.sum(),
+            recall=pl.col("word").filter("right").n_unique() / int(context.wanted.sum()),
             distance=pl.col("steps").filter("right").mean(),
         )
     )
     found = (
-        found.filter(pl.col("recall") * context.wanted.sum() > LEAST_HYPONYMS)
+        found.filter(pl.col("recall") * int(context.wanted.sum()) > LEAST_HYPONYMS)
         .sort("precision", descending=True)
         .head(10)
     )
@@ -201,7 +201,7 @@ def main() -> None:
             return
         run = extracted(home, options, options.corpus, "--method=lexical", "--method=web", "--word=example")
         context = context_of(material_of(run))
-        print(f"{context.wanted.sum():,} nouns. The plural learner is right for {plural_accuracy(context):.1%}.")
+        print(f"{int(context.wanted.sum()):,} nouns. The plural learner is right for {plural_accuracy(context):.1%}.")
         show_table("Table 1", table_1(context))
         show_table("Table 2", pl.DataFrame(table_2(context)))
         with source_of(run) as source:

@@ -96,7 +96,7 @@ def discounted(chance: pl.Expr, doubts: list[tuple[pl.Expr, float]]) -> pl.Expr:
 
 def sums(places: npt.ArrayLike, values: npt.ArrayLike, size: int) -> Floats:
     """The sum of the values at each of `size` places."""
-    return np.bincount(places, values, size).astype(np.float64, copy=False)
+    return np.bincount(np.asarray(places), np.asarray(values), size).astype(np.float64, copy=False)
 
 
 def row_maxima(source: Matrix) -> Floats:

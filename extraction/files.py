@@ -10,7 +10,7 @@ from compression.zstd import ZstdError
 from contextlib import contextmanager
 from pathlib import Path
 from tarfile import TarError
-from typing import IO
+from typing import IO, Any
 from zipfile import BadZipFile
 
 import chardet
@@ -20,7 +20,8 @@ from xopen import xopen
 from extraction.errors import InputError
 
 ENCODING_SAMPLE_BYTES = 4_000_000
-DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, ZstdError, IsalError, BadZipFile, TarError)
+# isal's stubs declare its error as an instance.
+DAMAGE: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, zlib.error, ZstdError, IsalError, BadZipFile, TarError)
 
 
 @contextmanager

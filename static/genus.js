@@ -19,10 +19,12 @@ function failureOf(status, type, text) {
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   if (ctx.response.raw.ok && ctx.sourceElement.id === "run-status") document.getElementById("stale")?.remove();
 });
+// htmx would show an error page in place of the part that was asked for, and take its title and address.
+document.addEventListener("htmx:before:swap", (event) => event.detail.ctx.response.raw.ok || event.preventDefault());
 for (const name of ["htmx:error", "htmx:response:error"]) {
-  document.addEventListener(name, ({ target, detail: { ctx } }) => {
+  document.addEventListener(name, ({ detail: { ctx } }) => {
     const cause = name === "htmx:error" ? failureOf(0) : failureOf(ctx.response.status, ctx.response.headers.get("Content-Type"), ctx.text);
-    if (target.id === "run-status") showAlert(`${cause} The progress shown here is out of date.`, "stale");
+    if (ctx?.sourceElement.id === "run-status") showAlert(`${cause} The progress shown here is out of date.`, "stale");
     else if (ctx?.request.method === "POST") showAlert(`Not saved. ${cause}`);
     else showAlert(cause, "unloaded");
   });

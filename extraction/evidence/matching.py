@@ -99,7 +99,7 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     )
     gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), "^fits .*$"))
     links = _both_ways(mentions).join(gaps, on="gap", maintain_order="left")
-    first = np.where(links["other_first"], links["other"], links["word"])
+    first = np.where(links["other_first"].to_numpy(), links["other"].to_numpy(), links["word"].to_numpy())
     links = links.with_columns(
         before=mentions.analysis.forms["text"].gather(mentions["before"][first]).str.to_lowercase(),
         opens=mentions["opens"][first],

@@ -50,8 +50,10 @@ def test_a_heading_and_a_list_are_not_joined_to_their_neighbours(tmp_path):
         (random.Random(0).randbytes(5000), "binary"),
         (gzip.compress(TEXT.encode())[:-30], "cut short"),
         (lzma.compress(TEXT.encode())[:-30], "cut short"),
+        (zstd.compress(TEXT.encode())[:-30], "cut short"),
+        (zstd.compress(TEXT.encode())[:8] + bytes(range(200)), "damaged"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=f"^notes.txt: .*{cause}"):
