@@ -110,3 +110,26 @@ def row_maxima(source: Matrix) -> Floats:
 def slices(length: int, size: int) -> list[slice]:
     """Consecutive parts of at most `size` items. There is always one."""
     return [slice(start, start + size) for start in range(0, max(1, length), size)]
+
+
+def preceding[Array: (Ints, Flags)](values: Array, distance: int = 1) -> Array:
+    """For each item the value so many places before it. The first items get zero or False."""
+    return np.concatenate([np.zeros(distance, values.dtype), values])[: len(values)]
+
+
+def following[Array: (Ints, Flags)](values: Array, distance: int = 1) -> Array:
+    """For each item the value so many places after it. The last items get zero or False."""
+    return np.concatenate([values, np.zeros(distance, values.dtype)])[distance:]
+
+
+def flags_at(positions: Ints, size: int) -> Flags:
+    """True at the given positions, leaving out any past the end."""
+    flags = np.zeros(size, dtype=bool)
+    flags[positions[positions < size]] = True
+    return flags
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """Every position from each start up to its end."""
+    item, offset = spread(ends - starts)
+    return starts[item] + offset

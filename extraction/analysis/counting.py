@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis.shard import Analysis
+from extraction.analysis.spellings import PLACE
 from extraction.arrays import Ints
 
 SHARDS_AT_ONCE = 20
@@ -23,7 +24,7 @@ def add_up(analyses: Sequence[Path], table: str, least: int, kept: pl.Expr) -> p
     at_most = _upper_bounds(analyses, table) if least > 1 else None
     total: list[pl.DataFrame] = []
     for group in in_groups(analyses, table):
-        rows = pl.concat(group)
+        rows = pl.concat(group).drop(PLACE, strict=False)
         if at_most is not None:
             rows = rows.filter(pl.lit(at_most[_buckets(rows)] >= least) | kept)
         total = [pl.concat([*total, rows]).group_by("text").agg(pl.all().sum())]

@@ -11,6 +11,7 @@ from extraction.errors import InputError
 FOLDER = Path(__file__).parent / "languages"
 #: The most tokens that stand between two noun phrases in a pattern.
 MAX_GAP_TOKENS = 5
+NO_WORD = "^$"
 NOUN_PHRASES = {"first": "(?:D+Q?|Q)?(?:A?[NS]A*|P+)", "last": "(?:D[RVQ]*|Q)?(?:A*[NS]|A*P+)"}
 
 
@@ -26,6 +27,9 @@ class Pattern:
     plural: bool = False  # the hypernym must be plural
     definition: bool = False  # a defining sentence
     opening: bool = False  # the first phrase must open its sentence or clause
+    entry: bool = False  # the first phrase must be the term of a glossary's entry
+    listing: bool = False  # the hyponym must be in a closed list, or be an item of a list of paragraphs
+    beside_verb: bool = False  # its word can be a verb too, so the clause must have another
     typed: bool = False  # an editor wrote it, and it allows any determiner before the second phrase
 
     @property
@@ -45,6 +49,23 @@ class Language:
     linkers: list[str] = field(default_factory=list)
     indefinite_articles: list[str] = field(default_factory=list)
     function_words: list[str] = field(default_factory=list)
+    grammar_words: list[str] = field(default_factory=list)
+    auxiliaries: list[str] = field(default_factory=list)
+    clause_words: list[str] = field(default_factory=list)
+    articles: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    list_cues: list[str] = field(default_factory=list)
+    list_ends: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+    pointers: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)
+    graded_nouns: list[str] = field(default_factory=list)
+    complements: list[str] = field(default_factory=list)
+    infinitive_marks: list[str] = field(default_factory=list)
+    collective_nouns: list[str] = field(default_factory=list)
+    loose_prepositions: list[str] = field(default_factory=list)
+    quantities: list[str] = field(default_factory=list)
     kind_nouns: list[str] = field(default_factory=list)
     of: list[str] = field(default_factory=list)
     prepositions: list[str] = field(default_factory=list)
@@ -55,8 +76,18 @@ class Language:
     plural_endings: list[list[str]] = field(default_factory=list)
     spelling_variants: list[list[str]] = field(default_factory=list)
     invariant: str = ""
+    past_participle: str = NO_WORD
+    numeral: str = ""
+    gerund: str = NO_WORD
+    adverb: str = NO_WORD
+    adjective: str = NO_WORD
     irregular: dict[str, str] = field(default_factory=dict)
     patterns: list[Pattern] = field(default_factory=list)
+
+    @property
+    def closed_words(self) -> list[str]:
+        """Every word that belongs to the grammar, and so is no part of a term."""
+        return [*self.grammar_words, *self.auxiliaries, *self.function_words, *self.conjunctions]
 
 
 @cache

@@ -7,11 +7,18 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis import tagging as tag
+from extraction.analysis.abbreviations import find_abbreviations
+from extraction.analysis.clauses import verbs_around
 from extraction.analysis.language import Language
-from extraction.analysis.links import find_brackets, find_links
-from extraction.analysis.phrases import find_phrases, find_terms
-from extraction.analysis.tokens import Tokens
-from extraction.arrays import Ints
+from extraction.analysis.layout import before_definition, find_items
+from extraction.analysis.links import bracket_depths, find_skipped, joined, link_items, link_neighbours, tabulate_links
+from extraction.analysis.lists import find_lists
+from extraction.analysis.members import tag_members
+from extraction.analysis.phrases import Phrases, find_phrases
+from extraction.analysis.retagging import look_plural, retag
+from extraction.analysis.spellings import anchors, find_terms
+from extraction.analysis.tokens import STOPS, Tokens
+from extraction.arrays import Flags, Ints, flags_at, preceding
 from extraction.tables import Tables
 
 
@@ -19,38 +26,80 @@ from extraction.tables import Tables
 class Analysis(Tables):
     #: A row for each distinct token: text, count.
     forms: pl.DataFrame
-    #: A row for each distinct spelling of a term: text, and counts of its uses.
+    #: A row for each distinct spelling of a term: text, counts of its uses, and its place beside its phrase.
     spellings: pl.DataFrame
     #: A row for each noun phrase: its terms (rows of `spellings`), its neighbours (rows of `forms`) and its place.
     phrases: pl.DataFrame
-    #: A row for each pair of neighbouring phrases: first, second, gap, through.
+    #: A row for each pair of neighbouring phrases: first, second, gap, through, outranked.
     links: pl.DataFrame
     #: A row for each distinct text between two phrases, and `bare`: that text without a closing determiner.
     gaps: pl.DataFrame
+    #: A row each time that an abbreviation is defined: word and other (rows of `spellings`), and their place.
+    abbreviations: pl.DataFrame
 
     @classmethod
     def of(cls, tokens: Tokens, word_classes: Ints, language: Language) -> Self:
-        tags = tag.apply_word_lists(word_classes, tokens, language)
-        bracketed = find_brackets(tokens)
-        phrases = find_phrases(tokens, tags, bracketed, language)
+        depth, items = bracket_depths(tokens), find_items(tokens, language)
+        skipped = find_skipped(tokens, depth, language)
+        tags = retag(word_classes, tokens, language)
+        tag_members(tags, tokens, depth > 0, skipped, items, language)
+        phrases = find_phrases(tokens, tags, depth, language)
         spellings, terms = find_terms(tokens, tags, phrases, language)
-        links, gaps, lists = find_links(tokens, tags, bracketed, phrases, language)
-        openings = np.flatnonzero(tokens.opens_sentence)
-        sentence = np.searchsorted(openings, phrases.start, side="right") - 1
-        places = {
-            "plural": tags[phrases.head] == tag.PLURAL,
-            "opens": (phrases.start - openings[sentence] <= tokens.among(['"', "“"])[openings[sentence]])
-            | (tags[phrases.start - 1] == tag.COMMA),
-            "before_of": tokens.among(language.of).take(phrases.end, mode="clip"),
-            "before": tokens.form[phrases.start - 1],
-            "after": tokens.form.take(phrases.end, mode="clip"),
-            "before_head": tokens.form[phrases.head - 1],
-            "after_head": tokens.form.take(phrases.head + 1, mode="clip"),
-            # The byte at which all of the phrase's terms end, or start if the head comes first.
-            "anchor": (tokens.end if language.head == "last" else tokens.start)[phrases.head],
-            "line": tokens.line[phrases.start],
-            "start": tokens.start[openings][sentence],
-            "end": tokens.end[np.append(openings[1:], len(tokens)) - 1][sentence],
-        }
-        forms = pl.DataFrame({"text": tokens.forms, "count": np.bincount(tokens.form).astype(np.int32)})
-        return cls(forms, spellings, terms.hstack(lists).with_columns(**places), links, gaps)
+        spellings, abbreviations = find_abbreviations(tokens, tags, spellings, language)
+
+        outside = ~skipped & (depth == 0)
+        after = np.where(phrases.depth == 0, _next_of(outside)[phrases.end], _next_of(~skipped)[phrases.end])
+        neighbours = link_neighbours(tokens, tags, depth, skipped, phrases)
+        listed = link_items(tokens, tags, outside, phrases, items, language)
+        links, gaps = tabulate_links(tokens, tags, phrases, joined([neighbours, listed]), language)
+        table = terms.hstack(find_lists(tokens, tags, phrases, neighbours, after, language)).with_columns(
+            **_grammar(tokens, tags, phrases, after, language),
+            item=flags_at(listed.second, len(phrases)),
+            before=tokens.form[phrases.start - 1],
+            after=tokens.form.take(phrases.end, mode="clip"),
+            before_head=tokens.form[phrases.head - 1],
+            after_head=tokens.form.take(phrases.head + 1, mode="clip"),
+            anchor=anchors(tokens, phrases, language),
+            **_sentences(tokens, phrases.start),
+        )
+        counts = np.bincount(tokens.form, minlength=len(tokens.forms)).astype(np.int32)
+        forms = pl.DataFrame({"text": tokens.forms, "count": counts})
+        abbreviations = abbreviations.drop("token").with_columns(
+            **_sentences(tokens, abbreviations["token"].to_numpy())
+        )
+        return cls(forms, spellings, table, links, gaps, abbreviations)
+
+
+def _next_of(kept: Flags) -> Ints:
+    """For each position, and the one past the end, the first kept token from there on."""
+    positions = np.where(np.append(kept, True), np.arange(len(kept) + 1, dtype=np.int32), np.int32(len(kept)))
+    return np.minimum.accumulate(positions[::-1])[::-1]
+
+
+def _sentences(tokens: Tokens, positions: Ints) -> dict[str, Ints]:
+    """The line and the bytes of the sentence around each token."""
+    openings, sentence = np.flatnonzero(tokens.opens_sentence), tokens.sentence[positions]
+    return {
+        "line": tokens.line[positions],
+        "start": tokens.start[openings][sentence],
+        "end": tokens.end[tokens.sentence_ends][sentence],
+    }
+
+
+def _grammar(tokens: Tokens, tags: Ints, phrases: Phrases, after: Ints, language: Language) -> dict[str, Flags]:
+    """What patterns ask of a phrase and its clause."""
+    start, plural = phrases.start, tags[phrases.noun] == tag.PLURAL
+    first = (tokens.opens_sentence | preceding(tokens.opens_sentence & tokens.among(['"', "“"])))[start]
+    kinds = np.flatnonzero(tokens.among(language.kind_nouns, start - 2) & tokens.among(language.of, start - 1))
+    verbs = verbs_around(start, tokens, tags, language)
+    return {
+        "plural": plural,
+        # "kinds of cheese" has examples as a plural does.
+        "several": plural | flags_at(kinds[look_plural(start[kinds] - 2, tokens, language)], len(start)),
+        "opens": first | (tags[start - 1] == tag.COMMA),
+        "entry": first & before_definition(tokens, language, after),
+        "subject": tags.take(after, mode="clip") == tag.AUXILIARY,
+        # A heading or a caption needs no verb.
+        "lacks_verb": ~verbs.before & ~verbs.after & tokens.among(STOPS, tokens.sentence_ends)[tokens.sentence[start]],
+        "before_of": tokens.among(language.of, phrases.end),
+    }

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 NOUN, PLURAL, NAME, ADJECTIVE, ADVERB, PARTICIPLE, NUMBER, DETERMINER, OTHER = b"NSPARVQD."
 # These four come from word lists, not from a tagger.
 COMMA, CONJUNCTION, POSSESSIVE, LINKER = b",CGE"
+# And these from the words around a token. A modifier is a participle before its noun, a label is the K of "vitamin K",
+# and a hanging adjective is the "red" of "red and green lentils".
+VERB, AUXILIARY, MODIFIER, LABEL, HANGING = b"FXMLH"
+NOUNS = [NOUN, PLURAL, NAME]
 CLASSES = {"NOUN": NOUN, "PROPN": NAME, "ADJ": ADJECTIVE, "ADV": ADVERB, "NUM": NUMBER, "DET": DETERMINER}
 
 PASSAGE_TOKENS = 200
@@ -53,7 +57,7 @@ WINDOW = {
 
 
 def one_of(tags: Ints, kinds: Sequence[int]) -> Flags:
-    return np.isin(np.arange(256), kinds).take(tags)
+    return reduce(np.logical_or, (tags == kind for kind in kinds))
 
 
 def tag_with_spacy(tokens: Tokens, language: Language, share: float = 1.0) -> tuple[Ints, Ints]:
@@ -176,17 +180,3 @@ class LinearTagger:
         with np.load(path) as saved:
             features = pl.Series(saved["features"].tobytes().decode().split("\n"))
             return cls(features, saved["tags"], saved["weights"], saved["starts"])
-
-
-def apply_word_lists(tags: Ints, tokens: Tokens, language: Language) -> Ints:
-    """Overrule the tagger for the words that give patterns and lists their shape."""
-    tags = tags.copy()
-    wordlike = one_of(tags, [NOUN, PLURAL, NAME, ADJECTIVE])
-    tags[wordlike & ~tokens.matches(r"^[\p{L}\p{N}].*\p{L}|^\p{L}")] = OTHER
-    tags[tokens.among(language.function_words)] = OTHER
-    tags[tokens.among(language.kind_nouns) & np.roll(tokens.among(language.of), -1)] = OTHER
-    tags[tokens.among([","])] = COMMA
-    tags[tokens.among(language.conjunctions)] = CONJUNCTION
-    tags[tokens.among(["'s", "’s"])] = POSSESSIVE
-    tags[tokens.among(language.linkers)] = LINKER
-    return tags

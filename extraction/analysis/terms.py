@@ -8,23 +8,11 @@ import polars as pl
 
 from extraction.analysis.counting import add_up, in_groups
 from extraction.analysis.language import Language
-from extraction.analysis.lemmas import singular, singulars_by_pipeline
+from extraction.analysis.lemmas import only_looks_plural, singular, singulars_by_pipeline
 from extraction.analysis.shard import Analysis
+from extraction.analysis.spellings import COUNTS
 from extraction.arrays import Ints
 
-COUNTS = [
-    "count",
-    "whole",
-    "plural",
-    "name",
-    "opening",
-    "adjectival",
-    "indefinite",
-    "bare",
-    "before_of",
-    "bracketed",
-    "quoted",
-]
 # In a corpus of more tokens than this, a phrase that occurs once is not worth an editor's time.
 SMALL_CORPUS_TOKENS = 400_000
 # In a very large one it has to occur once in this many tokens, which keeps the number of terms in bounds.
@@ -49,15 +37,12 @@ def merge_terms(
     tokens = sum(int(Analysis.read(folder, "forms")["count"].sum()) for folder in analyses)
     least = 1 if tokens < SMALL_CORPUS_TOKENS else max(2, tokens // TOKENS_PER_USE)
     is_known = key_of(pl.col("text")).is_in(known.implode())
-    spellings = add_up(analyses, "spellings", least // SPELLINGS_PER_TERM, is_known)
-    spellings = _lemmatise(spellings.filter(pl.col("text").str.len_chars() <= MAX_TERM_CHARACTERS), known, language)
-    spellings = _without_namesakes(spellings)
+    spellings = add_up(analyses, "spellings", least // SPELLINGS_PER_TERM, is_known | (pl.col("defined") > 0))
     forms = add_up(analyses, "forms", least // SPELLINGS_PER_TERM, is_known)
     forms = forms.group_by(word=key_of(pl.col("text"))).agg(pl.col("count").cast(pl.Int64).sum())
-    single = ~pl.col("key").str.contains(" ", literal=True)
-    spellings = spellings.filter(
-        (pl.col("count").sum().over("key") >= least) | single | pl.col("key").is_in(known.implode())
-    )
+    spellings = spellings.filter(pl.col("text").str.len_chars() <= MAX_TERM_CHARACTERS)
+    spellings = _without_namesakes(_lemmatise(spellings, forms, known, language))
+    spellings = _frequent(spellings, least, known)
     words = _merge_variants(
         spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key"),
         known,
@@ -81,10 +66,22 @@ def merge_terms(
     return terms, by_shard
 
 
-def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) -> pl.DataFrame:
+def _frequent(spellings: pl.DataFrame, least: int, known: pl.Series) -> pl.DataFrame:
+    """Leave out rare phrases that neither the wordnet nor the text vouches for. Most "X of Y" are no terms."""
+    uses = spellings.group_by("key").agg(pl.col("count", "defined", "complemented").sum())
+    needed = pl.when(pl.col("complemented") > 0).then(2 * least).otherwise(least)
+    single = ~pl.col("key").str.contains(" ", literal=True)
+    kept = (pl.col("count") >= needed) | (pl.col("defined") > 0) | single | pl.col("key").is_in(known.implode())
+    return spellings.join(uses.filter(kept), on="key", how="semi")
+
+
+def _lemmatise(spellings: pl.DataFrame, forms: pl.DataFrame, known: pl.Series, language: Language) -> pl.DataFrame:
     """Add each spelling's `lemma`, with its head in the singular, and its `key`."""
     head_pattern = r"[^ -]+$" if language.head == "last" else r"^[^ ]+"
-    spellings = spellings.with_columns(head=pl.col("text").str.extract(head_pattern, 0))
+    complement = rf" (?:{'|'.join(language.complements) or ' '}) .*"
+    spellings = spellings.with_columns(complement=pl.col("text").str.extract(complement, 0).fill_null(""))
+    core = pl.col("text").str.strip_suffix(pl.col("complement"))
+    spellings = spellings.with_columns(head=core.str.extract(head_pattern, 0))
     is_name = (2 * pl.col("name") > pl.col("count")) & pl.col("head").str.contains(r"^\p{Lu}[^\p{Lu}]*$")
     spellings = spellings.with_columns(is_name=is_name)
     common = (
@@ -94,12 +91,17 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
     )
     singulars = common.filter(2 * pl.col("plural") <= pl.col("count"))
     attested: dict[str, float] = dict(singulars.select("lower", "count").iter_rows())
-    for key in known:
+    nouns = set(known)
+    for key in nouns:
         attested[key] = attested.get(key, 0) + 2
+    common = common.join(forms.select(lower="word", uses="count"), on="lower", how="left").fill_null(0)
     lemmas = {
         form: other
-        for form, count, plural in common.iter_rows()
+        for form, count, plural, uses in common.iter_rows()
         if (other := singular(form, 2 * plural > count, attested, language)) != form
+        and (
+            form in language.irregular or other in nouns or not only_looks_plural(plural, uses, attested.get(other, 0))
+        )
     }
     if not language.plural_endings:
         plurals = (
@@ -114,7 +116,7 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
     respelled |= {head: head[:-1] for head in heads.filter(heads.str.contains(r"^\p{Lu}{2,}s$"))}
     lemma_head = pl.col("head").replace(respelled) if respelled else pl.col("head")
     if language.head == "last":
-        lemma = pl.col("text").str.strip_suffix(pl.col("head")) + lemma_head
+        lemma = core.str.strip_suffix(pl.col("head")) + lemma_head + pl.col("complement")
     else:
         rest = pl.col("text").str.strip_prefix(pl.col("head"))
         lemma = lemma_head + pl.when(lemma_head != pl.col("head")).then(_agreeing(rest, spellings, language)).otherwise(
@@ -137,7 +139,7 @@ def _lemmatise(spellings: pl.DataFrame, known: pl.Series, language: Language) ->
         pl.col("lemma").str.replace_all("’", "'", literal=True),
         key=key_of(pl.col("lemma")),
         capitalised_name=pl.col("is_name") & (pl.col("opening") < pl.col("count")),
-    ).drop("head", "is_name")
+    ).drop("head", "complement", "is_name")
 
 
 def _agreeing(rest: pl.Expr, spellings: pl.DataFrame, language: Language) -> pl.Expr:
@@ -168,8 +170,10 @@ def _without_namesakes(spellings: pl.DataFrame) -> pl.DataFrame:
 def _best_spelling(spellings: pl.DataFrame) -> pl.DataFrame:
     """The commonest spelling, where a capital that only opens a sentence doesn't count."""
     lemma = pl.col("lemma")
-    plain_capital = lemma.str.contains(r"^\p{Lu}[^\p{Lu}]+$") & (2 * pl.col("name") <= pl.col("count"))
-    lowered = pl.when(plain_capital).then(lemma.str.to_lowercase()).otherwise(lemma)
+    plain_capital = lemma.str.contains(r"^\p{Lu}[^\p{Lu}.]+(?: [\p{Lu}0-9]+\b[^\p{Lu}]*)?$") & (
+        2 * pl.col("name") <= pl.col("count")
+    )
+    lowered = pl.when(plain_capital).then(lemma.str.head(1).str.to_lowercase() + lemma.str.slice(1)).otherwise(lemma)
     votes = pl.concat(
         [
             spellings.select("key", "lemma", votes=(pl.col("count") - pl.col("opening")).cast(pl.Float64)),

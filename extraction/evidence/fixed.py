@@ -12,7 +12,14 @@ def hearst(context: Context) -> list[Votes]:
 
 
 def definitions(context: Context) -> list[Votes]:
-    return [_votes("definition", context, definitions=True)]
+    return [_votes("definition", context, definitions=True), _abbreviations(context)]
+
+
+def _abbreviations(context: Context) -> Votes:
+    """A short form votes for its long forms, most for the one that the text gives most often."""
+    rows = context.evidence.abbreviations
+    pairs = rows.group_by("word", "other").len().with_columns(weight=pl.col("len") / pl.col("len").max().over("word"))
+    return Votes("abbreviation", Role.SYNONYM, context.weights(pairs), trust=0.9, sentences=rows)
 
 
 def reliability(language: Language) -> pl.Expr:
@@ -26,7 +33,8 @@ def reliability(language: Language) -> pl.Expr:
     doubts = [
         (~pl.col("word_whole"), 0.35),
         (~pl.col("other_whole"), 0.9),
-        (pl.col("through"), 0.45),
+        (pl.col("outranked"), 0.45),
+        (pl.col("through") & ~pl.col("outranked"), 0.8),
         (pl.col("word_before_of"), 0.4),
         (pl.col("other_before_of"), 0.7),
         (pl.col("distance") > 0, 0.9),

@@ -11,9 +11,10 @@ import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.terms import merge_terms
-from extraction.arrays import Flags, matrix, slices, spread
+from extraction.arrays import matrix, slices, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
+from extraction.evidence.names import settle_capitals
 from extraction.evidence.options import Options
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.tables import Tables
@@ -21,19 +22,18 @@ from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import Vocabulary
 
-MOST_NAMES = 0.15
 LEAST_USES_FOR_VECTOR = 3
 SHARDS_AT_ONCE, CONTEXT_SHARDS_AT_ONCE, SAMPLED_SHARDS = 40, 8, 64
 # The most matches, and the most pairs of siblings, that are kept. 25 million words give about 700,000 of each.
 MAX_ROWS = 1_500_000
 LIST_REACH = 4
-USAGES_PER_TERM = 3
+USAGES_PER_TERM, DEFINITIONS_PER_PAIR = 3, 20
 IDEAL_SENTENCE_BYTES = 130
 
 
 @dataclass(frozen=True)
 class Evidence(Tables):
-    """`word` and `other` are rows of `terms`. Matches, siblings and usages have the columns of a `Citation`."""
+    """`word` and `other` are rows of `terms`. From `matches` to `usages`, tables have the columns of a `Citation`."""
 
     terms: pl.DataFrame
     #: A row for each shard, with the term that each of its spellings stands for.
@@ -42,6 +42,8 @@ class Evidence(Tables):
     matches: pl.DataFrame
     #: A row for each two terms that stand in a list together, with their `weight` over all lists.
     siblings: pl.DataFrame
+    #: A row each time that the text defines `word` as short for `other`.
+    abbreviations: pl.DataFrame
     #: A few sentences for each term.
     usages: pl.DataFrame
     #: A vector for each term that is frequent enough, from the words around it.
@@ -107,11 +109,15 @@ def gather(
         gleanings = [
             matching(learned),
             Gleaning(_listed_together, _merged_siblings),
+            Gleaning(Mentions.abbreviations, _first_definitions),
             Gleaning(lambda mentions: _best_usages(_usages(mentions)), _best_usages),
         ]
-        matches, siblings, usages = shards.fold(gleanings, between(progress, 0.6, 1))
-    terms = _settle_capitals(terms, matches, vocabulary.is_name)
-    return Evidence(terms, spellings, matches, siblings, usages, vectors.result())
+        matches, siblings, abbreviations, usages = shards.fold(gleanings, between(progress, 0.6, 1))
+    terms = settle_capitals(terms, matches, vocabulary, language)
+    # "NET" shares its term with "net", and what it stands for says nothing about nets.
+    lemmas = terms["lemma"].gather(abbreviations["word"])
+    abbreviations = abbreviations.filter(pl.col("short").str.starts_with(lemmas)).drop("short")
+    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result())
 
 
 def _vectors(shards: Shards, terms: pl.DataFrame) -> pl.DataFrame:
@@ -136,6 +142,10 @@ def _merged_siblings(siblings: pl.DataFrame) -> pl.DataFrame:
     return _at_most(siblings.unique(["word", "other"], keep="first", maintain_order=True), -pl.col("weight"))
 
 
+def _first_definitions(abbreviations: pl.DataFrame) -> pl.DataFrame:
+    return abbreviations.filter(pl.int_range(pl.len()).over("word", "other") < DEFINITIONS_PER_PAIR)
+
+
 def _at_most(table: pl.DataFrame, flaw: pl.Expr) -> pl.DataFrame:
     return table if len(table) <= MAX_ROWS else table.filter(flaw.rank("ordinal") <= MAX_ROWS)
 
@@ -148,18 +158,6 @@ def learn_patterns(
     vocabulary.synonyms.sort_indices()
     return promising_patterns(
         shards.each(lambda mentions: tally_patterns(mentions, vocabulary), progress, shards.sample), least_pairs
-    )
-
-
-def _settle_capitals(terms: pl.DataFrame, matches: pl.DataFrame, is_name: Flags) -> pl.DataFrame:
-    """A word that only ever opens a sentence may be a name or not. It is none if its fellow hyponyms are none."""
-    unsure = terms.select((pl.col("opening") == pl.col("count")) & pl.col("lemma").str.contains(r"^\p{Lu}\p{Ll}+$"))
-    pairs = matches.filter(pl.col("fixed").is_not_null(), "word_whole").select("word", "other").unique()
-    pairs = pairs.with_columns(unsure=unsure.to_series().gather(pairs["word"]), name=is_name[pairs["word"].to_numpy()])
-    fellows = pairs.with_columns(names=pl.col("name").filter(~pl.col("unsure")).mean().over("other")).filter("unsure")
-    common = fellows.group_by("word").agg(pl.col("names").mean()).filter(pl.col("names") < MOST_NAMES)["word"]
-    return terms.with_columns(
-        lemma=pl.when(pl.int_range(pl.len(), dtype=pl.Int32).is_in(common.implode())).then("key").otherwise("lemma")
     )
 
 

@@ -13,7 +13,8 @@ from extraction.wordnet.vocabulary import Vocabulary
 PATTERN = ["text", "through", "other_first"]
 # A learned pattern joins related pairs this many times as often as chance.
 LEAST_LIFT = 3.0
-MAX_LIST_MEMBERS = 12
+# A learned pattern is too weak a sign to follow a long list to its end.
+MAX_LIST_MEMBERS, MAX_LEARNED_MEMBERS = 120, 12
 NONE_LEARNED = pl.DataFrame(
     schema={"text": pl.String, "through": pl.Boolean, "other_first": pl.Boolean, "learned": pl.Boolean}
 )
@@ -24,9 +25,11 @@ def _both_ways(mentions: Mentions) -> pl.DataFrame:
     links = mentions.analysis.links
     return pl.concat(
         [
-            links.select("gap", "through", word="second", other="first", other_first=True),
+            links.select("gap", "through", "outranked", word="second", other="first", other_first=True),
             # What looks through a preposition is the hypernym, and that comes first.
-            links.filter(~pl.col("through")).select("gap", "through", word="first", other="second", other_first=False),
+            links.filter(~pl.col("through")).select(
+                "gap", "through", outranked=False, word="first", other="second", other_first=False
+            ),
         ]
     )
 
@@ -34,7 +37,7 @@ def _both_ways(mentions: Mentions) -> pl.DataFrame:
 def tally_patterns(mentions: Mentions, vocabulary: Vocabulary) -> pl.DataFrame:
     """For each pattern: how many pairs of known words it joins, and which of them are hypernyms or synonyms."""
     known = mentions.longest(vocabulary.known)
-    links = _both_ways(mentions)
+    links = _both_ways(mentions).drop("outranked")
     pairs = links.with_columns(word=known[links["word"].to_numpy()], other=known[links["other"].to_numpy()])
     pairs = pairs.filter(pl.col("word") >= 0, pl.col("other") >= 0, pl.col("word") != pl.col("other")).unique()
     word, other = pairs["word"].to_numpy(), pairs["other"].to_numpy()
@@ -68,19 +71,27 @@ def find_matches(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     """A row for each pair of terms that a fixed or a learned pattern joins, with every member of a list."""
     links = _patterned_links(mentions, learned)
     word, other, other_first = (links[column].to_numpy() for column in ("word", "other", "other_first"))
-    # "X such as A, B and C" runs on if a conjunction closes the list. "A, B and other Xs" runs back if X is plural.
+    # "X such as A, B and C" runs on if a conjunction closes the list. "A, B and other Xs" runs back, and so does
+    # "A and B are Xs", but not "In A, B is an X".
+    hearst = [
+        number
+        for number, pattern in enumerate(mentions.language.patterns)
+        if not pattern.definition and not pattern.typed
+    ]
+    runs_back = mentions["several"][other] | links["fixed"].is_in(hearst).fill_null(False).to_numpy()
     members = np.where(
         other_first,
         mentions["later"][word] * mentions["closed"][word],
-        mentions["earlier"][word] * mentions["plural"][other],
+        mentions["earlier"][word] * runs_back,
     )
     members[np.abs(word - other) <= np.where(other_first, mentions["earlier"][word], mentions["later"][word])] = 0
-    link, distance = spread(1 + np.minimum(members, MAX_LIST_MEMBERS))
+    most = np.where(links["fixed"].is_null(), MAX_LEARNED_MEMBERS, MAX_LIST_MEMBERS)
+    link, distance = spread(1 + np.minimum(members, most))
     word, other = word[link] + np.where(other_first[link], distance, -distance), other[link]
     return mentions.cite(
         word,
         other,
-        **{column: links[column].gather(link) for column in (*PATTERN, "fixed")},
+        **{column: links[column].gather(link) for column in (*PATTERN, "fixed", "outranked")},
         distance=distance.astype(np.int8),
         opens=mentions["opens"][np.minimum(word, other)],
         word_plural=mentions["plural"][word],
@@ -99,11 +110,16 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     )
     gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), "^fits .*$"))
     links = _both_ways(mentions).join(gaps, on="gap", maintain_order="left")
-    first = np.where(links["other_first"].to_numpy(), links["other"].to_numpy(), links["word"].to_numpy())
+    first = np.where(links["other_first"], links["other"], links["word"])
+    second, word = np.where(links["other_first"], links["word"], links["other"]), links["word"].to_numpy()
     links = links.with_columns(
         before=mentions.analysis.forms["text"].gather(mentions["before"][first]).str.to_lowercase(),
-        opens=mentions["opens"][first],
-        plural=mentions["plural"][links["other"].to_numpy()],
+        opens=mentions["opens"][first]
+        | (mentions["opens"][first - mentions["earlier"][first]] & mentions["closed"][first]),
+        plural=mentions["several"][links["other"].to_numpy()],
+        entry=mentions["entry"][first] & ~mentions["subject"][second],
+        listing=mentions["item"][word] | (mentions["closed"][word] & (mentions["later"][word] > 0)),
+        beside_verb=pl.col("text").str.starts_with(",") | ~pl.Series(mentions["lacks_verb"][first]),
     )
     holds = [
         pl.when(
@@ -112,6 +128,9 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
             pl.col("before").str.contains(f"^(?:{pattern.before})$"),
             pl.col("plural") | (not pattern.plural),
             pl.col("opens") | (not pattern.opening),
+            pl.col("entry") | (not pattern.entry),
+            pl.col("listing") | (not pattern.listing),
+            pl.col("beside_verb") | (not pattern.beside_verb),
         ).then(pl.lit(number, pl.Int16))
         for number, pattern in enumerate(patterns)
     ]

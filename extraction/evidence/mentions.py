@@ -1,14 +1,13 @@
 """One analysed shard, seen through the vocabulary of the whole corpus."""
 
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from extraction.analysis.language import Language
-from extraction.analysis.phrases import TERM_COLUMNS
 from extraction.analysis.shard import Analysis
+from extraction.analysis.spellings import TERM_COLUMNS, is_whole
 from extraction.arrays import Flags, Floats, Ints
 
 
@@ -19,15 +18,12 @@ class Mentions:
         self.analysis = Analysis.load(folder)
         self.phrases = self.analysis.phrases
         self._spellings = self.phrases.select(TERM_COLUMNS).to_numpy(order="c")
-        #: A row for each phrase. Column k holds its term of k + 1 tokens, or -1.
-        self.terms = np.pad(term_of_spelling, (0, 1), constant_values=-1).astype(np.int32)[self._spellings]
+        self._term_of_spelling = np.pad(term_of_spelling, (0, 1), constant_values=-1).astype(np.int32)
+        #: A row for each phrase, with its terms as `TERM_COLUMNS` has them, or -1.
+        self.terms = self._term_of_spelling[self._spellings]
 
     def __getitem__(self, column: str) -> Ints:
         return self.phrases[column].to_numpy()
-
-    @cached_property
-    def _byte_lengths(self) -> Ints:
-        return self.analysis.spellings["text"].str.len_bytes().cast(pl.Int32).to_numpy()
 
     def longest(self, wanted: Flags) -> Ints:
         """Each phrase's longest term among those wanted, or -1."""
@@ -40,13 +36,14 @@ class Mentions:
         """Every term of the given phrases, as the columns `row` (a place in `phrases`), `name` and `name`_*."""
         row, column = np.nonzero(self.terms[phrases] >= 0)
         phrase = phrases[row]
-        length = self._byte_lengths[self._spellings[phrase, column]]
-        start = self["anchor"][phrase] - (length if self.language.head == "last" else 0)
+        spelling = self._spellings[phrase, column]
+        length = self.analysis.spellings["length"].to_numpy()[spelling]
+        start = self["anchor"][phrase] + self.analysis.spellings["offset"].to_numpy()[spelling]
         return pl.DataFrame(
             {
                 "row": row,
                 name: self.terms[phrase, column],
-                f"{name}_whole": column + 1 >= self["whole"][phrase],
+                f"{name}_whole": is_whole(column, self["whole"][phrase]),
                 f"{name}_start": start,
                 f"{name}_end": start + length,
             }
@@ -64,5 +61,20 @@ class Mentions:
             sides = sides.with_columns(other_start=pl.lit(0, pl.Int32), other_end=pl.lit(0, pl.Int32))
         else:
             sides = sides.join(self.side("other", others), on="row", maintain_order="left_right")
-            sides = sides.filter(pl.col("word") != pl.col("other"))
+            apart = (pl.col("word_end") <= pl.col("other_start")) | (pl.col("other_end") <= pl.col("word_start"))
+            sides = sides.filter(pl.col("word") != pl.col("other"), apart)
+            # An item of a list is quoted from its lead-in on.
+            table = table.with_columns(
+                start=np.minimum(self["start"][words], self["start"][others]),
+                end=np.maximum(self["end"][words], self["end"][others]),
+            )
         return sides.drop("row").hstack(table[sides["row"]])
+
+    def abbreviations(self) -> pl.DataFrame:
+        """A row, with a citation, each time that `word`, written as `short`, is defined as short for `other`."""
+        found = self.analysis.abbreviations
+        terms = {side: self._term_of_spelling[found[side].to_numpy()] for side in ("word", "other")}
+        found = found.with_columns(
+            **terms, short=self.analysis.spellings["text"].gather(found["word"]), shard=pl.lit(self.shard, pl.Int32)
+        )
+        return found.filter(pl.col("word") >= 0, pl.col("other") >= 0, pl.col("word") != pl.col("other"))

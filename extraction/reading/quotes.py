@@ -1,11 +1,14 @@
 """Reading evidence sentences back out of shards."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 # A longer sentence is cut to this many bytes on either side of its marked terms.
 CONTEXT_BYTES = 220
+# Between a lead-in and the items of its list, each of which has a line of the shard.
+LINE_BREAK = re.compile(r"\n[0-9]+\t")
 
 
 class Citation(NamedTuple):
@@ -42,7 +45,7 @@ def read_quote(path: Path, citation: Citation) -> list[tuple[str, str]]:
         pieces[0] = ("", "… ".encode() + pieces[0][1].partition(b" ")[2])
     if end < citation.end:
         pieces[-1] = ("", pieces[-1][1].rpartition(b" ")[0] + " …".encode())
-    return [(role, text.decode()) for role, text in pieces if text]
+    return [(role, LINE_BREAK.sub(" ", text.decode())) for role, text in pieces if text]
 
 
 def plain(pieces: Sequence[Sequence[str]]) -> str:

@@ -11,6 +11,8 @@ WIDTHS = range(25, 161)
 MAX_JOINED_LINES = 1_000
 SOFT_HYPHEN = "\xad"
 BULLET = re.compile(r"(?:[-*+•◦▪‣]|\d{1,2}[.)])\s")
+# The start of a glossary's entry, or of a lettered item.
+_ENTRY = re.compile(r"[\w'’()/+#-]+(?: [\w'’()/+#-]+){0,4}(?::| [-–—]) |\(?(?:[a-z]|[ivx]{2,4})\) ")
 _STOP = re.compile(r"""[.!?。]["'”’»)\]]*$""")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{0,2}|[a-z]\.[a-z])\.$")
 _WORD = re.compile(r"\w+")
@@ -22,6 +24,11 @@ _AFTER_HANGING_HYPHEN = {"and", "or", "to", "en", "of", "und", "oder", "y", "o",
 
 def ends_sentence(line: str) -> bool:
     return bool(_STOP.search(line[-8:])) and not _ABBREVIATION.search(line[-8:])
+
+
+def are_entries(first: str, later: str) -> bool:
+    """Whether a paragraph's first line and a later one each start an entry, however they were wrapped."""
+    return bool(_ENTRY.match(first) and _ENTRY.match(later))
 
 
 class Joiner:
@@ -129,7 +136,10 @@ def unwrap(stretches: Iterable[Sequence[str]]) -> Iterator[tuple[int, str]]:
                 continue
             indent = raw.find(line[:1])
             if held and not (
-                line and len(held) < MAX_JOINED_LINES and layout.continues(held[-1], line, indent > margin)
+                line
+                and len(held) < MAX_JOINED_LINES
+                and layout.continues(held[-1], line, indent > margin)
+                and not are_entries(held[0], line)
             ):
                 yield first, held[0] if len(held) == 1 else joiner.join(held)
                 held = []

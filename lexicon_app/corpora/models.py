@@ -8,7 +8,7 @@ from extraction.reading.sources import Report
 from lexicon_app.projects.models import Project
 
 # Raise this when a change to `extraction.analysis` makes stored analyses out of date.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 # Within a project's folder.
 UPLOAD_FOLDER = "corpora"
 

@@ -25,6 +25,7 @@ WORDING = {
         "Web search", "a search found it as an example of {}", "a search found it as an example of {}, which is broader"
     ),
     "web list": Wording("Web search", "a search found it listed with {}"),
+    "abbreviation": Wording("Abbreviations", "defined in the text as short for {}"),
     "alias": Wording("Other names", "used as another word for {}"),
     "head": Wording("Head words", "its head word is {}"),
     "suffix": Wording("Suffixes", "it ends in {}"),

@@ -1,0 +1,156 @@
+"""Putting a tagger right by the words around a token. Taggers are at their worst on the rare words that matter here."""
+
+import re
+
+import numpy as np
+
+from extraction.analysis import tagging as tag
+from extraction.analysis.language import Language
+from extraction.analysis.layout import ENTRY_MARKS
+from extraction.analysis.tokens import SPECIES, Tokens
+from extraction.arrays import Flags, Ints, flags_at, following, preceding, ranges
+
+_DESIGNATION = r"^(?:\p{Lu}[0-9]{0,2}|[IVX]{2,4}[ab]?)$"
+_DOUBTFUL = [tag.VERB, tag.PARTICIPLE, tag.ADVERB, tag.ADJECTIVE]
+
+
+def retag(word_classes: Ints, tokens: Tokens, language: Language) -> Ints:
+    """The tags that phrases are found by, from a tagger's word classes."""
+    tags = _by_word_lists(word_classes, tokens, language)
+    # Without its grammar words, nothing is known of where a language's nouns stand.
+    if language.grammar_words:
+        _names_and_labels(tags, tokens, language)
+        _nouns_by_place(tags, tokens, language)
+        if language.head == "last":
+            _compounds(tags, tokens, language)
+    return tags
+
+
+def make_nouns(tags: Ints, positions: Ints, tokens: Tokens, language: Language) -> None:
+    """Tag the tokens as nouns, with the number that their endings show."""
+    plural = look_plural(positions, tokens, language)
+    name = tokens.matches(r"^\p{Lu}", positions) & ~tokens.opens_sentence[positions]
+    tags[positions] = np.select([name, plural], [tag.NAME, tag.PLURAL], tag.NOUN)
+
+
+def look_plural(positions: Ints, tokens: Tokens, language: Language) -> Flags:
+    endings = "|".join(re.escape(rule[0]) for rule in language.plural_endings if len(rule) == 2) or "^$"
+    plural = tokens.matches(f"..(?:{endings})$", positions) | tokens.among(list(language.irregular), positions)
+    return plural & ~tokens.matches(f"^(?:{language.invariant})$", positions)
+
+
+def _by_word_lists(word_classes: Ints, tokens: Tokens, language: Language) -> Ints:
+    """Overrule the tagger for the words that give patterns and lists their shape."""
+    tags = word_classes.copy()
+    is_word = tokens.matches(r"^[\p{L}\p{N}].*\p{L}|^\p{L}")
+    tags[~is_word & (tags != tag.NUMBER)] = tag.OTHER
+    if language.grammar_words:
+        grammar = tokens.among(language.grammar_words)
+        tags[is_word & (tags == tag.OTHER) & ~grammar] = tag.VERB
+        numbers = np.flatnonzero(tags == tag.NUMBER)
+        numbers = numbers[tokens.matches(r"^\p{L}", numbers) & ~tokens.matches(language.numeral, numbers)]
+        make_nouns(tags, numbers, tokens, language)
+        tags[grammar & tag.one_of(tags, [tag.PARTICIPLE, tag.PLURAL])] = tag.OTHER
+    tags[tokens.among(language.function_words)] = tag.OTHER
+    tags[tokens.among(language.kind_nouns) & following(tokens.among(language.of))] = tag.OTHER
+    tags[ranges(*tokens.find(language.list_cues))] = tag.OTHER
+    auxiliaries = np.flatnonzero(tokens.among(language.auxiliaries))
+    tags[auxiliaries[~tag.one_of(tags[auxiliaries], tag.NOUNS)]] = tag.AUXILIARY
+    tags[tokens.among([","])] = tag.COMMA
+    tags[tokens.among(language.conjunctions)] = tag.CONJUNCTION
+    tags[tokens.among(["'s", "’s"])] = tag.POSSESSIVE
+    tags[tokens.among(language.linkers)] = tag.LINKER
+    return tags
+
+
+def _names_and_labels(tags: Ints, tokens: Tokens, language: Language) -> None:
+    # A small letter makes a word no name, unless it stands within one: "Vincent van Gogh".
+    names = np.flatnonzero(tags == tag.NAME)
+    small = names[tokens.matches(r"^\p{Ll}[^\p{Lu}]*$", names)]
+    within = tokens.matches(r"^\p{Lu}", small + 1) & (tags[small - 1] == tag.NAME)
+    make_nouns(tags, small[~within], tokens, language)
+
+    odd = np.flatnonzero(tokens.matches(rf"^{SPECIES}$|.[+#]$|^\p{{Ll}}$|{_DESIGNATION}|^[0-9]{{1,2}}[a-z]?$"))
+    before, after = tags[odd - 1], following(tags)[odd]
+    tags[odd[tokens.matches(f"^{SPECIES}$", odd)]] = tag.NOUN
+    tags[odd[tokens.matches(".[+#]$", odd)]] = tag.NAME
+    # The x of a formula is no noun, but that of "x axis" belongs to its term.
+    letter = tokens.matches(r"^\p{Ll}$", odd) & tag.one_of(tags[odd], [*tag.NOUNS, tag.VERB])
+    tags[odd[letter & ~tag.one_of(after, [tag.NOUN, tag.PLURAL])]] = tag.OTHER
+
+    designation, joined = tokens.matches(_DESIGNATION, odd), tokens.spaced[odd] & ~tokens.opens_sentence[odd]
+    initial = tokens.among(["."], odd + 1) & ~following(tokens.opens_sentence, 2)[odd] & (odd + 2 < len(tags))
+    common = (before == tag.NOUN) | ((before == tag.NAME) & tokens.opens_sentence[odd - 1])
+    lettered = designation & common & ~initial & (after != tag.NAME) & ~tokens.among(language.grammar_words, odd)
+    lettered |= tokens.matches("^A$", odd) & (before == tag.NOUN) & ~initial
+    graded = tokens.among(language.graded_nouns, odd - 1) & (designation | tokens.matches("^[0-9]", odd))
+    graded &= designation | tag.one_of(after, [*tag.NOUNS, tag.ADJECTIVE]) | (tags[odd - 2] == tag.NOUN)
+    labels = odd[joined & (lettered | graded)]
+    tags[labels], tags[labels - 1] = tag.LABEL, tag.NOUN
+
+
+def _nouns_by_place(tags: Ints, tokens: Tokens, language: Language) -> None:
+    """A word that fills a noun's place by itself is one: "a diuretic.", "the crumble is", "Braising is a"."""
+    at = np.flatnonzero(tag.one_of(tags, _DOUBTFUL))
+    at = at[~tokens.among(language.closed_words, at)]
+    own, before, after = tags[at], preceding(tags)[at], following(tags)[at]
+    opens = tokens.opens_sentence[at]
+    ends = tokens.among([".", ";", ")", "!", "?", *language.of], at + 1) | following(tokens.opens_paragraph)[at]
+    ends |= (after == tag.AUXILIARY) | (at + 1 == len(tags))
+    stands_alone = ends | tokens.among([*language.prepositions, *language.clause_words], at + 1)
+    indefinite = tokens.among(language.indefinite_articles, at - 1) & (before == tag.DETERMINER)
+    verbal = tag.one_of(own, [tag.VERB, tag.PARTICIPLE]) & ~tokens.matches(language.past_participle, at)
+    article = tokens.among(language.articles, at - 1) & (before == tag.DETERMINER)
+    noun = (indefinite & stands_alone & (own == tag.ADJECTIVE)) | (
+        article & verbal & (stands_alone | (own == tag.VERB))
+    )
+    noun &= ~opens
+    defined = np.flatnonzero(opens & (after == tag.AUXILIARY))
+    noun[defined] = tokens.among(language.indefinite_articles, at[defined] + 2)
+    # "bird watching is", but not "people living in".
+    leads = opens | (before == tag.NOUN) | tokens.among(language.prepositions, at - 1)
+    noun |= tokens.matches(language.gerund, at) & (own != tag.ADJECTIVE) & leads & (ends | (after == tag.COMMA))
+    make_nouns(tags, at[noun], tokens, language)
+
+
+def _compounds(tags: Ints, tokens: Tokens, language: Language) -> None:
+    """Find the participles that modify a noun, and give two words the tags that they have as a term elsewhere."""
+    common = tag.one_of(tags, [tag.NOUN, tag.PLURAL])
+    heads = following((common | (tags == tag.ADJECTIVE)) & ~tokens.opens_sentence)
+    at = np.flatnonzero(heads & tag.one_of(tags, [tag.PARTICIPLE, tag.VERB, tag.ADVERB, tag.NUMBER]))
+    at = at[following(common)[at] | following(common, 2)[at]]
+    before, opens = preceding(tags)[at], tokens.opens_sentence[at]
+    past = tokens.matches(language.past_participle, at)
+    participle = (tags[at] == tag.PARTICIPLE) | ((tags[at] == tag.VERB) & past)
+    in_phrase = tag.one_of(before, [tag.ADJECTIVE, tag.POSSESSIVE]) | (before == tag.DETERMINER) & ~opens
+    # "with dried figs", but not "by using figs" or "has dried figs".
+    governed = opens | tokens.among([*language.prepositions, *ENTRY_MARKS], at - 1) | (before == tag.VERB)
+    tags[at[participle & ((in_phrase & (tags[at] == tag.PARTICIPLE)) | (past & governed))]] = tag.MODIFIER
+    tags[at[tokens.matches(r"-.*\p{L}", at) & (tags[at] != tag.MODIFIER)]] = tag.ADJECTIVE
+
+    leading = tag.one_of(tags, [tag.NOUN, tag.ADJECTIVE, tag.MODIFIER])
+    verbal = tag.one_of(tags, [tag.VERB, tag.PARTICIPLE])
+    inside = ~following(tokens.opens_sentence)
+    sure = np.flatnonzero(leading & following(common) & inside)
+    unsure = np.flatnonzero(((leading & following(verbal)) | (verbal & following(common))) & inside)
+    unsure, model = _same_pairs(tokens, unsure, sure)
+    tags[unsure], tags[unsure + 1] = tags[model], tags[model + 1]
+
+
+def _same_pairs(tokens: Tokens, unsure: Ints, sure: Ints) -> tuple[Ints, Ints]:
+    """The `unsure` pairs of words that are `sure` at least as often, each with a position where it is."""
+
+    def pairs(at: Ints) -> Ints:
+        return tokens.form[at].astype(np.int64) << 32 | tokens.form[at + 1]
+
+    def shares_a_word(offset: int) -> Flags:
+        return flags_at(tokens.form[unsure + offset], len(tokens.forms))[tokens.form[sure + offset]]
+
+    sure = sure[shares_a_word(0) & shares_a_word(1)]
+    if not len(sure):
+        return sure, sure
+    known, first, times = np.unique(pairs(sure), return_index=True, return_counts=True)
+    place = np.minimum(np.searchsorted(known, pairs(unsure)), len(known) - 1)
+    found = known[place] == pairs(unsure)
+    found &= np.bincount(place[found], minlength=len(known))[place] <= times[place]
+    return unsure[found], sure[first[place[found]]]
