@@ -18,7 +18,7 @@ class Verbs(NamedTuple):
 
 
 def verbs_around(positions: Ints, tokens: Tokens, tags: Ints, language: Language) -> Verbs:
-    bounds = np.append(np.flatnonzero(tokens.opens_sentence | tokens.among([";", *language.clause_words])), len(tokens))
+    bounds = np.append(np.flatnonzero(tokens.opens_sentence | tokens.among(language.clause_words)), len(tokens))
     verbs = np.flatnonzero(tag.one_of(tags, [tag.VERB, tag.AUXILIARY]))
     verbs = verbs[~tokens.among(language.infinitive_marks, verbs - 1)]
     clause, seen = np.searchsorted(bounds, positions, side="right"), np.searchsorted(verbs, positions)

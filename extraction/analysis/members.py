@@ -51,7 +51,7 @@ def tag_members(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, it
     size = np.bincount(chain)[chain]
     inner = place < size - 1
 
-    nominal = tag.one_of(tags[last], [*tag.NOUNS, tag.LABEL])
+    nominal = tag.one_of(tags[last], [*tag.NOUNS, tag.LABEL, tag.NUMBER])
     before_other = tokens.among(language.others, runs.after + 1) | tokens.among(language.others, runs.after + 2)
     before_other &= tag.one_of(tags.take(runs.after, mode="clip"), [tag.CONJUNCTION, tag.COMMA])
     cued = runs.cued[openers][chain]
@@ -107,6 +107,10 @@ def tag_members(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, it
     )
 
     tags[first[species] + 1] = tag.NOUN
+    tags[last[cued & (tags[last] == tag.NUMBER)]] = tag.LABEL
+    # A list that has begun with commas must go on, so "check" is no verb in "pumps, meters, check valves and".
+    verb_first = cued & (tags[first] == tag.VERB) & ~tokens.matches(language.past_participle, first)
+    make_nouns(tags, first[verb_first & ((place > 1) | (inner & ~following(verb_first)))], tokens, language)
     _find_hidden_verbs(tags, tokens, runs, np.flatnonzero(cued & ~inner & (length > 1) & (place > 0)), language)
 
     if language.head == "last":
@@ -145,14 +149,18 @@ def _find_runs(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, lan
     order = np.concatenate([np.flatnonzero(~bracketed & ~skipped), np.flatnonzero(bracketed & ~skipped)])
     kinds = np.where(tokens.among([";"]), np.uint8(tag.COMMA), tags)
     kinds[tokens.among(language.closed_words) & tag.one_of(tags, [tag.ADVERB, tag.ADJECTIVE])] = tag.OTHER
+    # The number of "such as caspase 3, ..." belongs to its run.
+    numbers = np.flatnonzero((tags == tag.NUMBER) & tag.one_of(preceding(tags), [tag.NOUN, tag.NAME]))
+    pauses = tokens.among([",", ";", ".", ")", "(", *language.conjunctions], numbers + 1)
+    kinds[numbers[pauses & tokens.matches("^[0-9]{1,3}$", numbers) & ~tokens.opens_sentence[numbers]]] = tag.LABEL
     kinds, opens = kinds[order], tokens.opens_sentence[order]
     content = tag.one_of(kinds, _CONTENT)
     goes_on = content & preceding(content) & ~opens & (preceding(order) + 1 == order)
     first, last = np.flatnonzero(content & ~goes_on), np.flatnonzero(content & ~following(goes_on))
 
     # What stands before the run and its determiner, and how much of it since the last run.
-    lead = first - (preceding(kinds)[first] == tag.DETERMINER)
-    between = np.where(opens[lead] | opens[first], 0, lead - preceding(last) - 1)
+    lead = first - tag.one_of(preceding(kinds)[first], [tag.DETERMINER, tag.NUMBER])
+    between = np.where(opens[lead] | opens[first] | (np.arange(len(first)) == 0), 0, lead - preceding(last) - 1)
     one, two = kinds.take(lead - 1, mode="clip"), kinds.take(lead - 2, mode="clip")
     after_comma = (between == 1) & (one == tag.COMMA)
     after_conjunction = (one == tag.CONJUNCTION) & ((between == 1) | ((between == 2) & (two == tag.COMMA)))

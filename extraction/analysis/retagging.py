@@ -8,7 +8,7 @@ from extraction.analysis import tagging as tag
 from extraction.analysis.language import Language
 from extraction.analysis.layout import ENTRY_MARKS
 from extraction.analysis.tokens import SPECIES, Tokens
-from extraction.arrays import Flags, Ints, flags_at, following, preceding, ranges
+from extraction.arrays import Flags, Ints, flags_at, following, preceding
 
 _DESIGNATION = r"^(?:\p{Lu}[0-9]{0,2}|[IVX]{2,4}[ab]?)$"
 _DOUBTFUL = [tag.VERB, tag.PARTICIPLE, tag.ADVERB, tag.ADJECTIVE]
@@ -42,7 +42,7 @@ def look_plural(positions: Ints, tokens: Tokens, language: Language) -> Flags:
 def _by_word_lists(word_classes: Ints, tokens: Tokens, language: Language) -> Ints:
     """Overrule the tagger for the words that give patterns and lists their shape."""
     tags = word_classes.copy()
-    is_word = tokens.matches(r"^[\p{L}\p{N}].*\p{L}|^\p{L}")
+    is_word = tokens.matches(r"^[\p{L}\p{N}.].*\p{L}|^\p{L}")
     tags[~is_word & (tags != tag.NUMBER)] = tag.OTHER
     if language.grammar_words:
         grammar = tokens.among(language.grammar_words)
@@ -52,8 +52,10 @@ def _by_word_lists(word_classes: Ints, tokens: Tokens, language: Language) -> In
         make_nouns(tags, numbers, tokens, language)
         tags[grammar & tag.one_of(tags, [tag.PARTICIPLE, tag.PLURAL])] = tag.OTHER
     tags[tokens.among(language.function_words)] = tag.OTHER
-    tags[tokens.among(language.kind_nouns) & following(tokens.among(language.of))] = tag.OTHER
-    tags[ranges(*tokens.find(language.list_cues))] = tag.OTHER
+    # "a type of" only leads to a noun, but "the blood type of" is one.
+    compound = (preceding(tags) == tag.NOUN) & ~tokens.opens_sentence
+    tags[tokens.among(language.kind_nouns) & following(tokens.among(language.of)) & ~compound] = tag.OTHER
+    tags[tokens.find(language.list_cues)[1] - 1] = tag.OTHER
     auxiliaries = np.flatnonzero(tokens.among(language.auxiliaries))
     tags[auxiliaries[~tag.one_of(tags[auxiliaries], tag.NOUNS)]] = tag.AUXILIARY
     tags[tokens.among([","])] = tag.COMMA
@@ -110,6 +112,11 @@ def _nouns_by_place(tags: Ints, tokens: Tokens, language: Language) -> None:
     # "bird watching is", but not "people living in".
     leads = opens | (before == tag.NOUN) | tokens.among(language.prepositions, at - 1)
     noun |= tokens.matches(language.gerund, at) & (own != tag.ADJECTIVE) & leads & (ends | (after == tag.COMMA))
+    # The hypernym of a pattern: "stock alloys such as", "and other alloys".
+    cued = flags_at(tokens.find(language.list_cues)[0], len(tags) + 2)
+    hypernym = cued[at + 1] | (cued[at + 2] & (after == tag.COMMA)) | tokens.among(language.others, at - 1)
+    hypernym = np.flatnonzero(hypernym & (own == tag.VERB) & ~tag.one_of(after, [*tag.NOUNS, tag.DETERMINER]))
+    noun[hypernym] |= look_plural(at[hypernym], tokens, language)
     make_nouns(tags, at[noun], tokens, language)
 
 
@@ -123,8 +130,10 @@ def _compounds(tags: Ints, tokens: Tokens, language: Language) -> None:
     past = tokens.matches(language.past_participle, at)
     participle = (tags[at] == tag.PARTICIPLE) | ((tags[at] == tag.VERB) & past)
     in_phrase = tag.one_of(before, [tag.ADJECTIVE, tag.POSSESSIVE]) | (before == tag.DETERMINER) & ~opens
+    in_phrase |= tokens.among([*language.others, *language.pointers, "“"], at - 1)
     # "with dried figs", but not "by using figs" or "has dried figs".
     governed = opens | tokens.among([*language.prepositions, *ENTRY_MARKS], at - 1) | (before == tag.VERB)
+    governed |= (tags[at] == tag.PARTICIPLE) & (before == tag.OTHER) & ~tokens.among(language.clause_words, at - 1)
     tags[at[participle & ((in_phrase & (tags[at] == tag.PARTICIPLE)) | (past & governed))]] = tag.MODIFIER
     tags[at[tokens.matches(r"-.*\p{L}", at) & (tags[at] != tag.MODIFIER)]] = tag.ADJECTIVE
 

@@ -152,6 +152,8 @@ def _traits(
     phrase, column, first, last = uses
     complete, complemented = is_whole(column, whole[phrase]), column == MAX_TERM_TOKENS
     noun, outermost = tags[phrases.noun][phrase], tags[first if language.head == "last" else last]
+    # "Apollo 11" is a name, as "Apollo" is.
+    noun = np.where(noun == tag.LABEL, tags[phrases.noun[phrase] - 1], noun)
     title = tokens.among(language.titles) | (tokens.matches(r"^(?:\p{Lu}\.)+$") & tokens.spaced)
     title |= preceding(title | tokens.matches(r"^\p{Lu}$")) & tokens.among(["."])
     symbol = tokens.matches(r"^[-_=+*/\\^<>|~@{}%]$")

@@ -21,7 +21,7 @@ _KINDS = (
     r"(?:\p{L}\.){2,}",  # e.g., U.S.
     rf"{SPECIES}(?-u:\b)",
     r"[A-Z][A-Za-z0-9]{0,11}(?:\+\+|[+#])(?-u:\B)",  # C++, C#, CD4+
-    r"(?:[A-Za-z]{2,}\.(?:js|NET|com|org|net)|[A-Z]+/[A-Z]+|and/or|en/of|y/o)(?-u:\b)",
+    r"(?:[A-Za-z]{2,}\.(?:js|com|org|net)|[A-Z]*\.NET|[A-Z]+/[A-Z]+|and/or|en/of|y/o)(?-u:\b)",
     rf"[0-9]+(?:[.,][0-9]+)+(?:{_HYPHEN}\p{{L}}{_LETTER}*)*",  # 1,000 and 1,3-diene
     # Hyphens and apostrophes, but not 's.
     rf"{_LETTER}+(?:{_HYPHEN}{_LETTER}+|['’](?:[\p{{L}}--s]{_LETTER}*|s{_LETTER}+))*",
@@ -82,7 +82,7 @@ class Tokens:
         return self.forms.str.contains(pattern).to_numpy().take(self._forms_at(at))
 
     def find(self, wordings: list[str]) -> tuple[Ints, Ints]:
-        """The starts and ends of wordings such as "and_so_on"."""
+        """The starts and ends of wordings such as "and_so_on", in which * stands for any word."""
         if not wordings:
             return self.form[:0], self.form[:0]
         split = [wording.split("_") for wording in wordings]
@@ -95,7 +95,7 @@ class Tokens:
         for wording in split:
             found = possible[first == words.index(wording[0])]
             for offset, word in enumerate(wording[1:], 1):
-                found = found[number[self._forms_at(found + offset)] == words.index(word)]
+                found = found[(number[self._forms_at(found + offset)] == words.index(word)) | (word == "*")]
             starts.append(found)
             ends.append(np.minimum(found + len(wording), len(self)))
         return np.concatenate(starts), np.concatenate(ends)
