@@ -16,6 +16,7 @@ from extraction.errors import InputError
 from lexicon_app.corpora.services import OtherLanguage
 from lexicon_app.review.checks import Contradiction, WhichSense
 from lexicon_app.review.history import HasDependents
+from lexicon_app.runs.services import NotReady
 
 CODES = {
     400: "invalid",
@@ -33,10 +34,6 @@ NOT_FOUND = "There is nothing here that you may see. Addresses end in a slash, a
 
 class ListReplaced(InputError):
     """The rows that a cursor points into are gone."""
-
-
-class NotReady(InputError):
-    """A run has yet to make it."""
 
 
 #: The refusals that a program can do something about. Any other is "refused".

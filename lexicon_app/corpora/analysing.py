@@ -6,7 +6,7 @@ from extraction.analysis.language import Language
 from extraction.analysis.sampling import sample_of, share_to_tag
 from extraction.files import replacing
 from extraction.progress import Progress
-from lexicon_app.corpora.models import Shard
+from lexicon_app.corpora.models import Shard, analyses_folder
 from lexicon_app.corpora.reading import read_corpus
 from lexicon_app.runs.models import Run
 
@@ -35,7 +35,7 @@ def analyses_of(run: Run) -> dict[int, Path]:
 
 
 def _tagger_path(run: Run) -> Path:
-    return run.project.folder / "tagger.npz"
+    return analyses_folder(run.project) / "tagger.npz"
 
 
 def read(run: Run, corpus_id: int, progress: Progress) -> None:

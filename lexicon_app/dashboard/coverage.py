@@ -47,7 +47,7 @@ def measure(ranking: Ranking) -> None:
 
 def coverage_of(ranking: Ranking) -> Coverage | None:
     path = _path(ranking)
-    return json.loads(path.read_text()) if path.exists() else None
+    return json.loads(path.read_text()) if ranking.extraction.in_present_format and path.exists() else None
 
 
 def still_missing(ranking: Ranking, coverage: Coverage) -> list[tuple[Claim, int]]:

@@ -92,8 +92,8 @@ def _checked(words: list[tuple[int, str]], name: str) -> list[str]:
 
 def suggestions_of(run: Run) -> list[Candidate]:
     """Best first. A run that hasn't finished has none."""
-    return (
-        [Candidate(**row) for row in json.loads(run.suggestions_path.read_text())]
-        if run.suggestions_path.exists()
-        else []
-    )
+    rows = json.loads(run.suggestions_path.read_text()) if run.suggestions_path.exists() else []
+    for row in rows:
+        # Look-ups in the first format have it under this name.
+        row["probability"] = row.pop("chance", row["probability"])
+    return [Candidate(**row) for row in rows]

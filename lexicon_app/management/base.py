@@ -75,7 +75,8 @@ class GenusCommand(BaseCommand):
                         bar.desc, bar.n = status.stage, status.percent
                         bar.set_postfix_str(status.time_left)
             except KeyboardInterrupt:
-                cancel_run(run=run)
+                for stopped in (run, *Run.objects.filter(awaiting=run)):
+                    cancel_run(run=stopped)
                 raise
         if failures:
             raise failures[0]
@@ -83,6 +84,8 @@ class GenusCommand(BaseCommand):
         ranking = Ranking.objects.current(run.project)
         if run.state != State.DONE:
             raise InputError(run.error or "The run was stopped.")
+        if run.awaited:
+            self.stderr.write("Genus extracted again first, since the last extraction's files were old or missing.")
         if run.notice:
             self.stderr.write(run.notice)
         queues = ranking.queues if ranking else []
@@ -100,15 +103,12 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 
 def _work_until_ended(run_id: int, failures: list[Exception]) -> None:
-    """A server's workers may hold some of the steps, or an earlier run of the project may have to end first."""
-    from lexicon_app.runs.engine import work_on
+    """A server's workers may hold some of the steps, or another run of the project may have to end first."""
+    from lexicon_app.runs.engine import next_for, work_on
 
     try:
         while (run := Run.objects.get(pk=run_id)).active:
-            work_on(
-                run.project.runs.filter(kind=run.kind, state=State.RUNNING).values_list("pk", flat=True).first()
-                or run_id
-            )
+            work_on(next_for(run).pk)
             time.sleep(POLL_SECONDS)
     except Exception as error:
         failures.append(error)

@@ -57,6 +57,8 @@ def keep_clean() -> None:
 
 def _unused(project: Project) -> Iterator[Path]:
     yield from (path for path in project.folder.glob("analyses-*") if path != analyses_folder(project))
+    # The first format kept the tagger apart from its analyses.
+    yield from project.folder.glob("tagger.npz")
     # Folders are listed before their runs, and runs before their users, so that one made meanwhile is not missed.
     folders = list((project.folder / "runs").glob("[0-9]*"))
     kept = set(

@@ -8,7 +8,9 @@ from extraction.evidence.options import typed_pattern
 from lexicon_app.corpora.models import Shard
 from lexicon_app.projects.models import Project
 from lexicon_app.review.sentences import Sentence, SentenceReader
-from lexicon_app.runs.services import start_extraction
+from lexicon_app.runs.models import Kind, State
+from lexicon_app.runs.renewal import unrenewed
+from lexicon_app.runs.services import NotReady, renew_if_due, start_extraction
 
 MATCHES_SHOWN = 20
 PATIENCE_SECONDS = 0.7
@@ -35,9 +37,19 @@ def try_out(*, project: Project, text: str) -> Trial:
             citations += [["states", *each] for each in try_pattern(pattern, shard.pk, folder, project.language)]
             words += shard.words
     if not words:
-        raise InputError("There is no analysed text to try it on. Run an extraction first.")
+        raise _no_text(project)
     shown = SentenceReader(project).read(citations[:: 1 + len(citations) // MATCHES_SHOWN])
     return Trial(pattern.text, len(citations), words, sum(shard.words for shard in shards), shown)
+
+
+def _no_text(project: Project) -> InputError:
+    """The page asks again and again while it waits, so an extraction that has just failed is not repeated."""
+    last = project.runs.filter(kind=Kind.EXTRACT).last()
+    if last and last.state in (State.FAILED, State.CANCELLED) and last.in_present_format:
+        return unrenewed(last)
+    if renew_if_due(project=project) or (last and last.active):
+        return NotReady("The text is being analysed. The matches come when that is done.")
+    return InputError("There is no analysed text to try it on. Run an extraction first.")
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from extraction.errors import InputError
 from lexicon_app.pages import refusals_shown
 from lexicon_app.patterns import services
 from lexicon_app.review.sentences import SentenceReader
+from lexicon_app.runs.services import NotReady
 from lexicon_app.teams.access import project_for, user_of
 from lexicon_app.teams.models import Role
 
@@ -39,7 +40,7 @@ def trial(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         context = {"trial": services.try_out(project=project, text=request.GET.get("text", ""))}
     except InputError as error:
-        return render(request, "patterns/trial.html", {"problem": error})
+        return render(request, "patterns/trial.html", {"problem": error, "waiting": isinstance(error, NotReady)})
     return render(request, "patterns/trial.html", {"project": project, **context})
 
 

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from django.contrib.auth.models import User
@@ -12,7 +12,8 @@ from extraction.errors import InputError
 from lexicon_app.projects.models import Project
 from lexicon_app.review import checks, overlap, services
 from lexicon_app.review.cards import Dealer
-from lexicon_app.review.models import Decision, Note, Verdict
+from lexicon_app.review.models import PENDING, Decision, Note, Shelf, Verdict
+from lexicon_app.review.shelving import shelf_for, standing_on
 from lexicon_app.review.tickets import Ticket
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.teams.access import editors_of
@@ -35,18 +36,34 @@ def answer(
         # Even if the card turns out to be decided already, the colleague has now seen it.
         lower_flags(project=project, user=user, key=ticket.dealt.key)
     decision = dealer.decision_from(ticket)
+    abbreviations = ticket.abbreviations if verdict == Verdict.ACCEPT else []
+    batch = batch or (uuid.uuid4() if abbreviations else None)
     decision.verdict, decision.reason, decision.word_synset, decision.batch = verdict, reason, sense, batch
     decision.user, decision.editor = user, user.get_username()
     if verdict != Verdict.ACCEPT:
         decision.proposed_as = ""
     card = overlap.card_to_share(dealer, ticket, verdict)
-    with transaction.atomic() if card or ticket.look else nullcontext():
+    with transaction.atomic() if card or ticket.look or abbreviations else nullcontext():
         if ticket.look and (opinion := overlap.give_opinion(ticket=ticket, decision=decision)):
             return opinion
         stored = services.decide(decision, dealer.wordnet.unblinded())
         if card and stored is decision:
             overlap.ask_opinion(decision=decision, card=card)
+        for signed in abbreviations if stored is decision else ():
+            _bring_along(dealer, Ticket.read(signed, project), decision, user)
         return stored
+
+
+def _bring_along(dealer: Dealer, ticket: Ticket, long_form: Decision, user: User) -> None:
+    """Put an abbreviation in its long form's synset, unless someone has decided on it since the card was dealt."""
+    claim = ticket.shown.as_candidate()
+    claim.queue = Shelf.SYNONYMS
+    if shelf_for(claim, standing_on(dealer.project.pk, [claim.key]), dealer.wordnet.senses) not in PENDING:
+        return
+    joining = replace(ticket, shown=ticket.shown._replace(target=long_form.word, target_synset=long_form.word_synset))
+    # It may be in that synset already, or have one of its own. Its card then says so.
+    with suppress(InputError):
+        answer(dealer=dealer, ticket=joining, user=user, verdict=Verdict.ACCEPT, batch=long_form.batch)
 
 
 @transaction.atomic
@@ -65,10 +82,13 @@ def answer_all(
 
 def consequences(decision: Decision, wordnet: LivingWordnet, *, sense_was_known: bool) -> str:
     """What an editor should know about a decision that was just stored."""
-    if decision.verdict != Verdict.ACCEPT or decision.second_opinion or not sense_was_known:
+    if decision.verdict != Verdict.ACCEPT or decision.second_opinion:
         return ""
-    redundant = checks.made_redundant(decision.word_synset, decision.target_synset, wordnet)
-    return f"This makes {', '.join(redundant[:5])} redundant." if redundant else ""
+    step = services.batch_of(decision.project, decision.batch) if decision.batch else []
+    remarks = [f"“{other.word}” came with it." for other in step if other.pk != decision.pk]
+    if sense_was_known and (redundant := checks.made_redundant(decision.word_synset, decision.target_synset, wordnet)):
+        remarks.append(f"This makes {', '.join(redundant[:5])} redundant.")
+    return " ".join(remarks)
 
 
 def comment(*, project: Project, ticket: Ticket, user: User, text: str, flag_for: int | None = None) -> Note:

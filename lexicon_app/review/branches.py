@@ -16,9 +16,9 @@ from lexicon_app.review.wordnet import LivingWordnet
 
 
 def plant(ranking: Ranking) -> None:
-    """Count a new ranking's pending candidates. `reshelve` keeps the counts from then on."""
+    """Count the words that wait on each target of a new ranking. `reshelve` keeps the counts from then on."""
     targets = ranking.candidates.exclude(target_synset="").order_by().values_list("target_synset")
-    pending = dict(targets.annotate(count=Count("id", filter=Q(shelf__in=PENDING))))
+    pending = dict(targets.annotate(count=Count("key", distinct=True, filter=Q(shelf__in=PENDING))))
     wordnet = LivingWordnet(ranking.project)
     parents: dict[str, str] = {}
     level = set(pending)

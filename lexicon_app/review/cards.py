@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
+from lexicon_app.review.abbreviations import waiting_for
 from lexicon_app.review.faces import Card, place_of, rivals_of, weigh
 from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Note, Ranking
 from lexicon_app.review.reasons import in_words
@@ -109,6 +110,12 @@ class Dealer:
         self.prepare([key])
         return self._own[key]
 
+    def abbreviations_of(self, candidate: Candidate, source: str = "") -> list[Candidate]:
+        """The pending proposals of its word's abbreviations. `source` is that word's key, if an editor changed it."""
+        self.prepare(candidate.abbreviations)
+        proposed = (each for key in candidate.abbreviations for each in self._own[key])
+        return waiting_for(source or candidate.key, proposed)
+
     def card_of(self, candidate: Candidate, *, look: int | None = None) -> Card:
         return self._card(candidate, replace(Ticket.of(candidate), look=look))
 
@@ -156,6 +163,7 @@ class Dealer:
         if own:
             like = (same or same_target or own)[0]
             made.frequency, made.term, made.variants = like.frequency, like.term, like.variants
+            made.abbreviations = like.abbreviations
             if same_target:
                 made.reasons = like.reasons
             if same:
@@ -167,6 +175,8 @@ class Dealer:
         wordnet = self.wordnet
         target = wordnet.resolve(candidate.target, candidate.target_synset) if candidate.target else None
         senses, likely_sense, objection = weigh(candidate, target, wordnet)
+        abbreviations = self.abbreviations_of(candidate, source)
+        ticket = ticket.bringing(abbreviations, self.project)
         return Card(
             candidate,
             ticket,
@@ -181,6 +191,7 @@ class Dealer:
             likely_sense,
             objection,
             self._notes[ticket.dealt.key],
+            abbreviations,
         )
 
 

@@ -62,6 +62,21 @@ def check_parent(claim: Claim, wordnet: LivingWordnet) -> None:
         raise InputError(f"“{claim.target}” is an instance, not a class, so nothing can be placed under it.")
 
 
+def check_synonym(claim: Claim, wordnet: LivingWordnet, *, sense_is_named: bool = False) -> None:
+    word, senses = claim.word, wordnet.senses(claim.word)
+    if claim.target_synset in senses:
+        raise AlreadySo(f"“{word}” is already a word for “{claim.target}”.")
+    if sense_is_named or not (loose := wordnet.synset(wordnet.loose_sense(senses) or "")):
+        return
+    others = [other for other in loose.words if word_key(other) != word_key(word)]
+    if others and not wordnet.added_children(loose.id, 1):
+        raise InputError(
+            f"“{word}” has a new synset with “{others[0]}”. Place that under a parent, "
+            f"or first undo the decision on “{others[0]}” on the History page."
+        )
+    raise InputError(f"“{word}” has a synset of its own, with hyponyms. Place it under a parent instead.")
+
+
 def check_link(claim: Claim, sense: str, wordnet: LivingWordnet) -> None:
     """Check a new link from a synset that exists."""
     word, target = claim.word, claim.target
@@ -110,15 +125,12 @@ def _choose_synsets(decision: Decision, wordnet: LivingWordnet) -> None:
     if not decision.target_synset and decision.key == decision.target_key:
         raise InputError(f"“{word}” can't be placed under itself.")
     decision.target_synset = decision.target_synset or _mint()
-    senses = wordnet.senses(word)
-    loose = wordnet.loose_sense(senses)
     if decision.relation == Relation.SYNONYM:
-        if decision.target_synset in senses:
-            raise AlreadySo(f"“{word}” is already a word for “{target}”.")
-        if loose and not decision.word_synset:
-            raise InputError(f"“{word}” has a synset of its own, with hyponyms. Place it under a parent instead.")
+        check_synonym(decision, wordnet, sense_is_named=bool(decision.word_synset))
         decision.word_synset = decision.target_synset
         return
+    senses = wordnet.senses(word)
+    loose = wordnet.loose_sense(senses)
     check_parent(decision, wordnet)
     if not decision.word_synset and senses and not loose:
         raise WhichSense(f"“{word}” is in the wordnet already. Say whether this is the same sense or another.")

@@ -84,6 +84,8 @@ class Card:
     #: Why it can't be accepted in any sense.
     objection: str
     notes: list[Note]
+    #: The proposals that accepting it accepts too.
+    abbreviations: list[Candidate]
 
     @property
     def key(self) -> str:
@@ -144,12 +146,9 @@ def rivals_of(candidate: Candidate, own: list[Candidate], wordnet: LivingWordnet
 def weigh(candidate: Candidate, target: Synset | None, wordnet: LivingWordnet) -> tuple[list[OwnSense], str, str]:
     """A card's `senses`, `likely_sense` and `objection`."""
     claim = Terms.of(candidate)._replace(target_synset=target.id if target else "").as_candidate()
-    senses = wordnet.senses(claim.word)
-    if claim.relation == Relation.SYNONYM:
-        known = claim.target_synset in senses
-        return [], "", f"“{claim.word}” is already a word for “{claim.target}”." if known else ""
-    if target and target.instance:
+    if claim.relation == Relation.SYNONYM or (target and target.instance):
         return [], "", _objection(claim, "", wordnet)
+    senses = wordnet.senses(claim.word)
     if loose := wordnet.loose_sense(senses):
         return [], "", _objection(claim, loose, wordnet)
     own = []
@@ -165,6 +164,8 @@ def weigh(candidate: Candidate, target: Synset | None, wordnet: LivingWordnet) -
 
 def _objection(claim: Candidate, sense: str, wordnet: LivingWordnet) -> str:
     try:
+        if claim.relation == Relation.SYNONYM:
+            checks.check_synonym(claim, wordnet)
         checks.check_parent(claim, wordnet)
         if sense:
             checks.check_link(claim, sense, wordnet)

@@ -22,34 +22,37 @@ class Proposal(NamedTuple):
     ticket: str
     reasons: list[str]
     sentence: Sentence | None
-
-    @property
-    def percent(self) -> int:
-        return min(99, round(100 * self.candidate.chance))
+    abbreviations: list[Candidate]
 
     @property
     def likely(self) -> bool:
-        return self.percent >= LIKELY_PERCENT
+        return (self.candidate.percent or 0) >= LIKELY_PERCENT
 
 
 def proposals_for(dealer: Dealer, parent: Synset, user_id: int, *, holding: bool) -> list[Proposal]:
-    """The best, without the words that colleagues have in hand."""
+    """The best words, each with its best proposal for this parent, without the words that colleagues have in hand."""
     project = dealer.project
     pending = dealer.candidates.filter(target_synset=parent.id, shelf__in=PENDING).order_by()
     # The index holds the ids, so only the rows that are shown are read.
     best = sorted(pending.values_list("id", flat=True))[: 2 * MOST_SHOWN]
     taken = holds.held_by_others(project, user_id) if holding else set()
-    candidates = [each for each in Candidate.objects.filter(pk__in=best) if each.key not in taken][:MOST_SHOWN]
+    by_word: dict[str, Candidate] = {}
+    for candidate in Candidate.objects.filter(pk__in=best):
+        by_word.setdefault(candidate.key, candidate)
+    candidates = [candidate for key, candidate in by_word.items() if key not in taken][:MOST_SHOWN]
     keys = {candidate.key for candidate in candidates}
     if holding:
         holds.release(project=project, user_id=user_id)
         keys = holds.take(project=project, user_id=user_id, keys=keys)
     added = set(project.decisions.accepted().filter(key__in=keys).order_by().values_list("key", flat=True))
     dealer.reader.prepare(citation for candidate in candidates for citation in candidate.citations[:1])
+    dealer.prepare({key for candidate in candidates for key in candidate.abbreviations})
     proposals = []
     for candidate in (each for each in candidates if each.key in keys):
         known = candidate.key in added or dealer.wordnet.base.senses(candidate.word)
-        ticket = "" if known and candidate.relation != Relation.SYNONYM else Ticket.of(candidate).signed(project)
+        abbreviations = dealer.abbreviations_of(candidate)
+        issued = Ticket.of(candidate).bringing(abbreviations, project)
+        ticket = "" if known and candidate.relation != Relation.SYNONYM else issued.signed(project)
         sentence = next(iter(dealer.reader.read(candidate.citations[:1])), None)
-        proposals.append(Proposal(candidate, ticket, in_words(candidate.reasons), sentence))
+        proposals.append(Proposal(candidate, ticket, in_words(candidate.reasons), sentence, abbreviations))
     return proposals

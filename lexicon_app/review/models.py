@@ -98,7 +98,7 @@ class Claim(models.Model):
     relation = models.CharField(max_length=10, choices=RELATIONS)
     target = models.TextField()
     target_synset = models.TextField(blank=True)
-    #: The chance that it is right, if the ranker proposed it.
+    #: The chance that it can be accepted as it stands: a real term, this relation, this synset. None if not proposed.
     probability = models.FloatField(null=True)
 
     class Meta:
@@ -132,12 +132,12 @@ class Candidate(Claim):
     score = models.FloatField()
     #: The chance that the word is a real term.
     term = models.FloatField(default=1)
-    #: The chance that an editor accepts it.
-    chance = models.FloatField()
     #: Its place in the queue's other two orders.
     by_lesson = models.PositiveIntegerField()
     by_branch = models.PositiveIntegerField()
     variants = models.TextField(blank=True)
+    #: The keys of the words that are proposed as abbreviations of this one.
+    abbreviations = models.JSONField(default=list)
     frequency = models.PositiveIntegerField(default=0)
     reasons = models.JSONField(default=list)
     citations = models.JSONField(default=list)
@@ -159,7 +159,7 @@ class Branch(models.Model):
     synset = models.TextField()
     place = models.PositiveIntegerField()
     last = models.PositiveIntegerField()
-    #: The pending candidates whose target is this very synset.
+    #: The words with a pending candidate whose target is this very synset.
     pending = models.IntegerField()
 
     class Meta:

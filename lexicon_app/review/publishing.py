@@ -1,5 +1,6 @@
 """Putting a new ranking in front of the editors, without stopping them or losing what they decide meanwhile."""
 
+import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -7,10 +8,12 @@ from django.db import transaction
 from django.db.models import Max, Q
 
 from extraction.progress import Progress
+from extraction.wordnet.additions import Relation
 from lexicon_app.dashboard import coverage
 from lexicon_app.inserting import insert_rows
 from lexicon_app.projects.models import Project
 from lexicon_app.review import branches, sql
+from lexicon_app.review.abbreviations import by_long_form
 from lexicon_app.review.models import Candidate, Decision, Ranking, Standing, Undo
 from lexicon_app.review.shelving import reshelve, shelves_for
 from lexicon_app.review.wordnet import LivingWordnet
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 class _Row(NamedTuple):
     """Stands in for a `Candidate`, which would take ten times as long to make."""
 
+    word: str
     key: str
     relation: str
     target: str
@@ -37,7 +41,7 @@ def publish(ranking: Ranking, candidates: pl.DataFrame, progress: Progress) -> N
         project.lock()
         last_decision = project.decisions.aggregate(last=Max("id"))["last"] or 0
         last_undo = Undo.objects.aggregate(last=Max("id"))["last"] or 0
-    candidates = _shelved(candidates.drop("outcome"), project)
+    candidates = _shelved(_with_abbreviations(candidates.drop("outcome")), project)
     ranking.counts = dict(candidates.unique(["shelf", "key"])["shelf"].value_counts().rows())
     ranking.save(update_fields=["counts"])
     try:
@@ -68,11 +72,24 @@ def withdraw(project: Project) -> None:
     _clear_hidden(project, None)
 
 
+def _rows(candidates: pl.DataFrame) -> Iterable[Candidate]:
+    return cast(Iterable[Candidate], map(_Row._make, candidates.select(_Row._fields).iter_rows()))
+
+
+def _with_abbreviations(candidates: pl.DataFrame) -> pl.DataFrame:
+    import polars as pl
+
+    found = by_long_form(_rows(candidates.filter(relation=Relation.SYNONYM.value)))
+    listed = {key: json.dumps(abbreviations) for key, abbreviations in found.items()}
+    return candidates.with_columns(
+        abbreviations=pl.col("key").replace_strict(listed, default="[]", return_dtype=pl.String)
+    )
+
+
 def _shelved(candidates: pl.DataFrame, project: Project) -> pl.DataFrame:
     import polars as pl
 
-    rows = map(_Row._make, candidates.select(_Row._fields).iter_rows())
-    shelves = shelves_for(cast(Iterable[Candidate], rows), project)
+    shelves = shelves_for(_rows(candidates), project)
     return candidates.with_columns(shelf=pl.Series(shelves, dtype=pl.String))
 
 

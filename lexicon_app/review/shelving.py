@@ -22,8 +22,12 @@ def is_about(decision: Decision, claim: Claim) -> bool:
 
 
 def bars(decision: Decision, claim: Claim, senses: Callable[[str], Collection[str]]) -> bool:
-    """Whether a decision on the same word rejects the claim. "Wrong" rejects the two lemmas in all their senses."""
-    if decision.verdict != Verdict.REJECT:
+    """Whether a decision on the same word rejects the claim.
+
+    "Wrong" rejects its relation between the two lemmas in all their senses. A word that is no synonym of another
+    may still be a kind of it.
+    """
+    if decision.verdict != Verdict.REJECT or decision.relation != claim.relation:
         return False
     if decision.reason == Reason.WRONG and (
         decision.target_key == word_key(claim.target) or claim.target_synset in senses(decision.target)
@@ -89,14 +93,15 @@ def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) ->
     senses = cache(wordnet.senses)
     before = {(candidate.key, candidate.shelf) for candidate in candidates}
     moves = defaultdict(list)
-    pending: Counter[str] = Counter()
+    was_pending = _pending_words(candidates)
     for candidate in candidates:
         if (shelf := shelf_for(candidate, decisions[candidate.key], senses)) != candidate.shelf:
-            pending[candidate.target_synset] += (shelf in PENDING) - (candidate.shelf in PENDING)
             candidate.shelf = shelf
             moves[str(shelf)].append(candidate.pk)
     for shelf, moved in moves.items():
         sql.rows("UPDATE review_candidate SET shelf = %s WHERE id IN %s", shelf, moved)
+    pending = _pending_words(candidates)
+    pending.subtract(was_pending)
     for change in set(pending.values()) - {0}:
         synsets = [synset for synset, own in pending.items() if own == change]
         query = "UPDATE review_branch SET pending = pending + %s WHERE ranking_id = %s AND synset IN %s"
@@ -107,6 +112,11 @@ def reshelve(ranking: Ranking, keys: Collection[str], wordnet: LivingWordnet) ->
         counts.update(shelf for _, shelf in {(candidate.key, candidate.shelf) for candidate in candidates})
         ranking.counts = dict(counts)
         sql.rows("UPDATE review_ranking SET counts = %s WHERE id = %s", json.dumps(ranking.counts), ranking.pk)
+
+
+def _pending_words(candidates: Iterable[Candidate]) -> Counter[str]:
+    """How many words wait on each target. One may be proposed both as its synonym and as a kind of it."""
+    return Counter(synset for synset, _ in {(c.target_synset, c.key) for c in candidates if c.shelf in PENDING})
 
 
 def _by_word(decisions: Iterable[Decision]) -> dict[str, list[Decision]]:

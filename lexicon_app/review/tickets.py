@@ -1,7 +1,8 @@
 """A ticket is what a card showed, signed. With it a card can be changed or decided after its candidate is gone."""
 
 import uuid
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from django.core import signing
@@ -44,11 +45,16 @@ class Ticket:
     look: int | None = None
     flag: int | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    #: The signed tickets of the abbreviations that the card named. Accepting it accepts them.
+    abbreviations: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, candidate: Candidate) -> Self:
         terms = Terms.of(candidate)
         return cls(terms, terms, candidate.citations, sorted({reason["vote"] for reason in candidate.reasons}))
+
+    def bringing(self, abbreviations: Iterable[Candidate], project: Project) -> Self:
+        return replace(self, abbreviations=[self.of(each).signed(project) for each in abbreviations])
 
     def signed(self, project: Project) -> str:
         return signing.dumps(list(vars(self).values()), salt=f"card {project.pk}")

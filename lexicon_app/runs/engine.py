@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from extraction.errors import InputError
 from extraction.progress import Progress, cores, in_parallel
 from lexicon_app.operations import disk
+from lexicon_app.runs import renewal
 from lexicon_app.runs.models import ACTIVE, Run, State, Step, Worker
 from lexicon_app.runs.stages import stage_named, stages_of
 
@@ -41,6 +42,14 @@ def work_on(run_id: int, recruit: Callable[[Run, int], None] = lambda run, helpe
         threads = 1 if stage_named(run, run.stage).heavy else min(free, cores())
         with threadpool_limits(1 if threads > 1 else None):
             in_parallel(_drain, [run] * threads)
+
+
+def next_for(run: Run) -> Run:
+    """What to work on to bring a run to its end: the extraction that it awaits, one that is ahead of it, or itself."""
+    if run.awaited and run.awaited.active:
+        return next_for(run.awaited)
+    ahead = run.project.runs.filter(kind=run.kind, state=State.RUNNING).exclude(pk=run.pk).first()
+    return next_for(ahead) if ahead and run.state == State.WAITING else run
 
 
 def end(run: Run, state: State, error: str = "") -> None:
@@ -79,6 +88,14 @@ def _advance(run_id: int, recruit: Callable[[Run, int], None]) -> Run | None:
         return None
     run.project.lock()
     run = Run.objects.select_for_update(of=["self"]).select_related("project").get(pk=run_id)
+    if run.active and not run.in_present_format:
+        renewal.start_over(run)
+    try:
+        if run.active and not run.stage and not renewal.may_begin(run):
+            return None
+    except InputError as error:
+        end(run, State.FAILED, str(error))
+        return None
     if run.state == State.WAITING and not run.project.runs.filter(kind=run.kind, state=State.RUNNING).exists():
         run.state, run.started_at = State.RUNNING, timezone.now()
     if run.state != State.RUNNING:

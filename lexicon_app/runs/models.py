@@ -6,10 +6,18 @@ from django.utils import timezone
 
 from extraction.analysis.language import Language
 from extraction.evidence.options import Options
+from lexicon_app.corpora.models import ANALYSIS_VERSION
 from lexicon_app.projects.models import Project
 
 # A worker that has been silent for this long is taken to be dead.
 SILENCE = timedelta(seconds=20)
+# Raise this when a change makes what runs have stored out of date: evidence, memos, baselines or models.
+RUN_VERSION = 2
+
+
+def present_format() -> str:
+    """Evidence is gathered from analyses, so it goes out of date with them too."""
+    return f"{ANALYSIS_VERSION}.{RUN_VERSION}"
 
 
 class Kind(models.TextChoices):
@@ -47,6 +55,10 @@ class Run(models.Model):
     options = models.JSONField(default=dict)
     #: For an evaluation, the extraction whose evidence it tests.
     basis = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    #: The extraction that has to end before it can begin, since the files that it reads were out of date.
+    awaited = models.ForeignKey("self", models.SET_NULL, null=True, related_name="awaiting")
+    #: That of the files which it writes.
+    format = models.CharField(max_length=20, default=present_format)
     #: For a look-up, the words to find parents for.
     words = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -73,6 +85,10 @@ class Run(models.Model):
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def in_present_format(self) -> bool:
+        return self.format == present_format()
 
     @property
     def folder(self) -> Path:

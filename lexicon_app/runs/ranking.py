@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -41,11 +42,12 @@ def rank(run: Run, _: int, progress: Progress) -> None:
     extraction = current.extraction if current else run
     material = material_of(extraction)
     ranked = _ranked(material, current, between(progress, 0, 0.85))
+    ranked = _with_one_probability(ranked)
     run.notify(ranked.notices)
     decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(
         accepted=pl.col("outcome") == ACCEPTED
     )
-    curve, average_precision = precision_recall(decided["chance"].to_numpy(), decided["accepted"].to_numpy())
+    curve, average_precision = precision_recall(decided["probability"].to_numpy(), decided["accepted"].to_numpy())
     held_back = current is not None and _does_worse(decided, current)
     ranking = project.rankings.create(
         run=run,
@@ -71,12 +73,18 @@ def rank(run: Run, _: int, progress: Progress) -> None:
 def suggest(run: Run, _: int, progress: Progress) -> None:
     current = _current(run)
     ranked = pipeline.suggest(material_of(current.extraction), Ranker.load(current.model_path), run.words, progress)
+    ranked = _with_one_probability(ranked)
     run.notify(ranked.notices)
     rows = ranked.candidates.drop("outcome").to_dicts()
     with replacing(run.suggestions_path) as scratch:
         scratch.write_text(
             json.dumps([row | {name: json.loads(row[name]) for name in ("reasons", "citations")} for row in rows])
         )
+
+
+def _with_one_probability(ranked: pipeline.Ranked) -> pipeline.Ranked:
+    """The ranker's `chance` is the one that editors are shown."""
+    return replace(ranked, candidates=ranked.candidates.with_columns(probability="chance").drop("chance"))
 
 
 def _ranked(material: Material, current: Ranking | None, progress: Progress) -> pipeline.Ranked:
@@ -119,7 +127,7 @@ def _does_worse(decided: pl.DataFrame, current: Ranking) -> bool:
         # A target that was a new word may have gained a synset since.
         return key, relation, target.lower() if not synset or synset.startswith(MINTED) else synset
 
-    fields = ["key", "relation", "target", "target_synset", "chance"]
+    fields = ["key", "relation", "target", "target_synset", "probability"]
     shown = current.candidates.filter(shelf__in=[Shelf.ACCEPTED, Shelf.REJECTED]).order_by().values_list(*fields)
     old = {identity(*claim): chance for *claim, chance in shown}
     rows = [

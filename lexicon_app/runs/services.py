@@ -15,10 +15,15 @@ from lexicon_app.review.models import Ranking, Undo
 from lexicon_app.review.publishing import withdraw
 from lexicon_app.runs.engine import end
 from lexicon_app.runs.models import ACTIVE, RANKING, Kind, Run, State
+from lexicon_app.runs.renewal import renewal_of
 from lexicon_app.runs.tasks import send
 from lexicon_app.sources.services import source_named
 
 DECISIONS_PER_RETRAINING = 10
+
+
+class NotReady(InputError):
+    """A run has yet to make it."""
 
 
 def start_extraction(
@@ -92,6 +97,13 @@ def retrain_if_due(*, project: Project) -> None:
             start_retraining(project=project)
 
 
+def renew_if_due(*, project: Project) -> Run | None:
+    """Extract again if the files behind the ranking are missing or in an older format. Returns that extraction."""
+    if run := renewal_of(project):
+        send(run)
+    return run
+
+
 def retry_run(*, run: Run) -> Run:
     """Start again. Shards that were read and analysed are not done twice."""
     if run.kind == Kind.SUGGEST:
@@ -127,7 +139,7 @@ def remove_corpus(*, corpus: Corpus) -> None:
 def _start(project: Project, kind: Kind, in_background: bool, **fields: Any) -> Run:
     """Requests that come while a run is waiting share it, since it has yet to look at anything."""
     project.lock()
-    run, _ = project.runs.update_or_create(kind=kind, state=State.WAITING, defaults=fields)
+    run, _ = project.runs.update_or_create(kind=kind, state=State.WAITING, defaults={**fields, "awaited": None})
     if in_background:
         send(run)
     return run

@@ -1,6 +1,6 @@
 """How a run is getting on, for the page and the terminal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Avg
 from django.utils import timezone
@@ -31,6 +31,9 @@ class Status:
 
 
 def status_of(run: Run) -> Status:
+    if run.active and run.awaited and run.awaited.active:
+        first = status_of(run.awaited)
+        return replace(first, run=run, stage=f"Extracting again first ({first.stage.lower()})")
     stages = stages_of(run)
     total = sum(stage.weight for stage in stages)
     shares = dict(run.steps.values_list("stage").annotate(Avg("progress")).order_by())

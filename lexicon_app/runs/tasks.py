@@ -6,6 +6,7 @@ from functools import partial
 from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections, transaction
+from django.db.models import Q
 from django.utils import timezone
 from filelock import FileLock
 from kombu.exceptions import OperationalError
@@ -27,8 +28,11 @@ def work(run_id: int) -> None:
         lambda run, steps: send(run, min(steps, Worker.objects.alive().filter(queues__contains=run.kind).count() - 1)),
     )
     if finished := Run.objects.filter(pk=run_id).exclude(state__in=ACTIVE).first():
-        for waiting in Run.objects.filter(project_id=finished.project_id, kind=finished.kind, state=State.WAITING):
+        behind = Q(project_id=finished.project_id, kind=finished.kind, state=State.WAITING)
+        for waiting in Run.objects.filter(behind | Q(awaited=finished, state__in=ACTIVE)):
             send(waiting)
+    elif awaited := Run.objects.filter(awaiting=run_id, state=State.WAITING).first():
+        send(awaited)
 
 
 def send(run: Run, workers: int = 1) -> None:

@@ -43,12 +43,20 @@ function hand(sending) {
 function takeIn(dealt) {
   for (const id of ["queues", "last", "learning"]) if (id in dealt && part(id).innerHTML !== dealt[id]) part(id).innerHTML = dealt[id];
   // The card on show never changes under the editor's fingers.
-  for (const card of inHand().slice(1)) if (dealt.lost.includes(card.dataset.word)) card.remove();
+  discard(dealt.lost, inHand().slice(1));
   const present = new Set([...inHand().map((card) => card.dataset.word), ...outbox.map((entry) => entry.word)]);
   deck.append(...cardsIn(dealt.cards).filter((card) => !present.has(card.dataset.word)));
 }
 
-function comeNext(...cards) {
+function discard(words, cards = inHand()) {
+  for (const card of cards) if (words.includes(card.dataset.word)) card.remove();
+}
+
+// A word has one card, and none once it is answered.
+function comeNext(...dealt) {
+  const taken = [onShow()?.dataset.word, ...outbox.filter((entry) => entry.answer.verdict).map((entry) => entry.word)];
+  const cards = dealt.filter((card) => !taken.includes(card.dataset.word));
+  discard(cards.map((card) => card.dataset.word));
   if (onShow()) onShow().after(...cards);
   else deck.append(...cards);
 }
@@ -104,6 +112,7 @@ export function answer(values) {
   const label = card.querySelector("h2").textContent;
   if (values.verdict) {
     card.classList.add("answered");
+    if (values.verdict === "accept") discard(card.dataset.brings?.split("\t") ?? []);
     deck.scrollTop = 0;
     if (values.verdict === "skip") passed = [...passed.slice(-MOST_PASSED), word];
     announce();
@@ -124,7 +133,7 @@ export function undo() {
 
 export function putOnTop(html) {
   for (const card of cardsIn(html)) {
-    for (const other of inHand()) if (other.dataset.word === card.dataset.word) other.remove();
+    discard([card.dataset.word]);
     passed = passed.filter((word) => word !== card.dataset.word);
     deck.prepend(card);
   }

@@ -44,7 +44,7 @@ def test_a_card_has_the_pair_its_gloss_reasons_sentences_place_and_rivals(projec
         "Why: defined as “wheat”",
         "kitchen.txt, line 13",
         "grain P wheat + farro",
-        "Other parents 2 grain",
+        "Other proposals 2 grain",
     ):
         assert part in text
     assert "No sentence says so" not in text

@@ -167,8 +167,8 @@ def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_curr
     ):
         decide("accept" if number % 2 else "reject", candidate.word, candidate.target)
     if foresight:
-        old.candidates.filter(shelf="accepted").update(chance=0.99)
-        old.candidates.filter(shelf="rejected").update(chance=0.01)
+        old.candidates.filter(shelf="accepted").update(probability=0.99)
+        old.candidates.filter(shelf="rejected").update(probability=0.01)
     assert ("did worse" in genus("retrain", "kitchen")) == foresight
     new = project.rankings.latest("id")
     assert (new.standing, new.model_path.exists(), bool(new.curve)) == (standing, True, True)

@@ -1,5 +1,7 @@
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -9,7 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from lexicon_app.projects.models import Project
 from tests.addresses import addresses
-from tests.installations import Installation
+from tests.installations import Installation, until
 from tests.lexicon_app.screens import Screen, cards_in
 from tests.operations.stored import STORED
 from tests.support import KITCHEN_WORDNET, exported, genus, load_export
@@ -31,6 +33,21 @@ def test_the_stored_project_opens_and_its_work_goes_on(transactional_db, tmp_pat
     genus("extract", "kitchen")
     wordnet = load_export(tmp_path, exported(project, "lmf-extension"), KITCHEN_WORDNET)
     assert "herb" in wordnet.synsets("tarragon")[0].hypernyms()[0].lemmas()
+
+
+def test_a_data_folder_in_the_first_format_opens_and_is_extracted_again_unasked(tmp_path):
+    shutil.unpack_archive(STORED, tmp_path / "home")
+    (tmp_path / "home" / "database.sqlite3").rename(tmp_path / "home" / "genus.sqlite3")
+    with closing(sqlite3.connect(tmp_path / "home" / "genus.sqlite3")) as database:
+        chances = database.execute("SELECT chance FROM review_candidate ORDER BY id").fetchall()
+        decisions = database.execute("SELECT * FROM review_decision").fetchall()
+        with Installation(tmp_path / "home") as installed:
+            installed.run("clean")
+            assert database.execute("SELECT probability FROM review_candidate ORDER BY id").fetchall() == chances
+            installed.serve()
+            extractions = "SELECT state FROM runs_run WHERE kind = 'extract'"
+            until(lambda: database.execute(extractions).fetchall() == [("done",), ("done",)])
+        assert database.execute("SELECT * FROM review_decision").fetchall() == decisions
 
 
 def test_the_migrations_match_the_models(db):

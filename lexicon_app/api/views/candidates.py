@@ -48,9 +48,13 @@ class ProposalSerializer(Shape):
     target = serializers.CharField()
     target_synset = serializers.CharField(help_text="Empty if the target is a new word itself.")
     gloss = serializers.SerializerMethodField(help_text="The target’s, in the base wordnet.")
-    probability = serializers.FloatField(allow_null=True, help_text="That it is right, if the word is a term.")
-    term = serializers.FloatField(help_text="The probability that the word is a term.")
-    queue = serializers.ChoiceField([queue.value for queue in Queue])
+    probability = serializers.FloatField(
+        allow_null=True, help_text="That it can be accepted as it stands: a real term, this relation, this synset."
+    )
+    term = serializers.FloatField(help_text="The probability that the word is a term. The one above allows for it.")
+    queue = serializers.ChoiceField(
+        [queue.value for queue in Queue], help_text="The word’s. It says nothing of the relation."
+    )
     frequency = serializers.IntegerField(help_text="The word’s, in the corpora.")
     reasons = serializers.SerializerMethodField()
     evidence = serializers.SerializerMethodField()
@@ -73,6 +77,10 @@ class SuggestionSerializer(ProposalSerializer):
 
 class CandidateSerializer(SuggestionSerializer):
     shelf = serializers.ChoiceField(Shelf.values, help_text="Its queue, until a decision moves it.")
+    abbreviations = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="In lower case. Accepting the word accepts those that are pending.",
+    )
 
 
 class CandidateQuery(PageQuery):

@@ -142,6 +142,7 @@ class Decisions(ProjectEndpoint):
         """Accept, reject or skip a relation.
 
         It need not be a candidate. If it is one, the decision keeps its probability and its sentences.
+        Accepting a word also accepts its pending abbreviations, in one batch with it.
         """
         answer = Answer(**self.body(NewDecision))
         result = answer_claim(dealer=Dealer(self.project, self.user.pk), user=self.user, answer=answer)

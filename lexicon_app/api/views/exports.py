@@ -9,13 +9,13 @@ from rest_framework.response import Response
 
 from extraction.errors import InputError
 from lexicon_app.api.endpoints import Input, ProjectEndpoint, Shape
-from lexicon_app.api.errors import NotReady
 from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.exports import services
 from lexicon_app.exports.formats import FORMATS
 from lexicon_app.exports.models import Details, Export
 from lexicon_app.projects.models import Project
 from lexicon_app.runs.models import ACTIVE, State
+from lexicon_app.runs.services import NotReady
 from lexicon_app.teams.access import project_for
 from lexicon_app.teams.models import Role
 

@@ -10,7 +10,6 @@ from rest_framework.response import Response
 from extraction.errors import InputError
 from extraction.evidence.methods import METHODS, choose_methods, usable_methods
 from lexicon_app.api.endpoints import Input, ProjectEndpoint, Shape
-from lexicon_app.api.errors import NotReady
 from lexicon_app.api.paging import PageQuery, Pager, among, page_of
 from lexicon_app.evaluation.reports import report_of
 from lexicon_app.projects.models import Project
@@ -117,7 +116,7 @@ def followed(run: Run, status: int = 200) -> Response:
 def finished(project: Project, number: int, kind: Kind) -> Run:
     run = get_object_or_404(project.runs, pk=number, kind=kind)
     if run.active:
-        raise NotReady(f"Run {run.pk} is still {run.state}. Ask again when it is done.")
+        raise services.NotReady(f"Run {run.pk} is still {run.state}. Ask again when it is done.")
     if run.state != State.DONE:
         raise InputError(f"Run {run.pk} made nothing. {run.error or 'It was cancelled.'}")
     return run

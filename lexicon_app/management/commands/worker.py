@@ -12,9 +12,11 @@ from django.core.management import CommandParser
 
 from lexicon_app.management.base import GenusCommand
 from lexicon_app.operations.supervising import stop_on_signals, workers_for
+from lexicon_app.projects.models import Project
 from lexicon_app.runs.engine import release
 from lexicon_app.runs.heartbeat import beating
 from lexicon_app.runs.models import Kind
+from lexicon_app.runs.services import renew_if_due
 from lexicon_app.runs.tasks import app, prepare_broker
 
 # Editors' pages come before background work.
@@ -45,6 +47,9 @@ def _work(queues: list[str]) -> None:
     os.nice(NICENESS)
     threading.Thread(target=_leave_with_supervisor, daemon=True).start()
     prepare_broker()
+    if Kind.EXTRACT in queues:
+        for project in Project.objects.all():
+            renew_if_due(project=project)
     # Celery warns about running as root. Twice over, it would push the server's link off the screen.
     warnings.simplefilter("ignore", SecurityWarning)
     with beating(queues):

@@ -34,6 +34,7 @@ def parents(request: HttpRequest, slug: str) -> HttpResponse:
     if (synset := wordnet.synset(synset_id)) is None:
         raise Http404
     latest = project.decisions.filter(user=user, undo=None).last()
+    step = project.decisions.filter(batch=latest.batch) if latest and latest.batch else project.decisions.none()
     context = {
         "project": project,
         "synset": synset,
@@ -41,7 +42,7 @@ def parents(request: HttpRequest, slug: str) -> HttpResponse:
         "children": wordnet.first_children(synset.id, 2 * CHILDREN_SHOWN),
         "proposals": families.proposals_for(dealer, synset, user.pk, holding=can_edit(request)),
         "likely": families.LIKELY_PERCENT,
-        "undoable": latest if latest and latest.batch and latest.target_synset == synset.id else None,
+        "undoable": latest if synset.id in step.values_list("target_synset", flat=True) else None,
     }
     return render(request, "review/family.html", context)
 

@@ -17,15 +17,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from extraction.errors import InputError
-from extraction.wordnet.additions import Reason
+from extraction.wordnet.additions import Reason, Relation
 from lexicon_app.learning.suggestions import suggestions_of
 from lexicon_app.projects.models import Project
 from lexicon_app.review import answering, checks, holds, services
+from lexicon_app.review.abbreviations import is_one_card, long_form_of
 from lexicon_app.review.cards import Dealer
 from lexicon_app.review.deck import Deck, Scope
 from lexicon_app.review.faces import Card
 from lexicon_app.review.forms import ORDERS, AnswerForm, ClaimForm, DeckForm, SuggestionForm
-from lexicon_app.review.models import Candidate, Decision, LookState, Verdict
+from lexicon_app.review.models import PENDING, Candidate, Decision, LookState, Verdict
 from lexicon_app.review.tickets import Ticket
 from lexicon_app.runs.models import Kind
 from lexicon_app.runs.services import retrain_if_due
@@ -163,7 +164,19 @@ def _store(dealer: Dealer, ticket: Ticket, user: User, given: dict[str, Any]) ->
         # The wordnet may have changed since the card was dealt. It comes back as things stand now.
         return Outcome(back=[(dealer if ticket.look else Dealer(dealer.project)).changed(ticket)], problem=str(error))
     remark = answering.consequences(decision, dealer.wordnet, sense_was_known=given["sense"] == decision.word_synset)
-    return Outcome(done=ticket.dealt.key, last={"decision": decision, "remark": remark, "flagged": given["flag_for"]})
+    last = {"decision": decision, "remark": remark, "flagged": given["flag_for"]}
+    return Outcome(done=ticket.dealt.key, back=_long_form_card(dealer, decision, user), last=last)
+
+
+def _long_form_card(dealer: Dealer, decision: Decision, user: User) -> list[Card]:
+    """An abbreviation that was accepted first leaves its synset without a parent, so its long form is asked next."""
+    if decision.verdict != Verdict.ACCEPT or decision.second_opinion or not (key := long_form_of(decision)):
+        return []
+    if key in holds.held_by_others(dealer.project, user.pk):
+        return []
+    dealer.refresh()
+    links = [each for each in dealer.of_word(key) if each.shelf in PENDING and each.relation != Relation.SYNONYM]
+    return [dealer.card_of(best) for best in links[:1]]
 
 
 @require_POST
@@ -174,14 +187,14 @@ def undo_last(request: HttpRequest, slug: str) -> HttpResponse:
     if not step:
         return refusal("You have no decision to undo.", 409)
     retrain_if_due(project=dealer.project)
-    outcome = Outcome(back=_cards_again(dealer, step), last={"decision": step[0], "undone": len(step)})
+    undone = 1 if is_one_card(step) else len(step)
+    outcome = Outcome(
+        back=_cards_again(dealer, step[0]) if undone == 1 else [], last={"decision": step[0], "undone": undone}
+    )
     return _dealt(_top_up(request, dealer, DeckForm(request.POST).scope(), outcome), outcome)
 
 
-def _cards_again(dealer: Dealer, step: list[Decision]) -> list[Card]:
-    decision = step[0]
-    if len(step) > 1:
-        return []
+def _cards_again(dealer: Dealer, decision: Decision) -> list[Card]:
     if decision.second_opinion:
         looks = dealer.project.looks.filter(key=decision.proposed_key or decision.key, state=LookState.WAITING)
         return [dealer.card_of(Candidate(**look.card), look=look.pk) for look in looks[:1]]
