@@ -81,10 +81,15 @@ def distinct_rows(columns: list[Ints]) -> tuple[Ints, Ints]:
     return np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]
 
 
+def dots(first: Floats, second: Floats) -> Floats:
+    """The dot product of each row with its counterpart."""
+    return np.asarray(np.vecdot(first, second))
+
+
 def unit(vectors: Floats) -> Floats:
     """Each row scaled to length 1. A row of zeros stays one."""
     vectors = vectors.astype(np.float32, copy=False)
-    return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), np.float32(1e-9))[:, None]
+    return vectors / np.maximum(np.sqrt(dots(vectors, vectors)), np.float32(1e-9))[:, None]
 
 
 def discounted(chance: pl.Expr, doubts: list[tuple[pl.Expr, float]]) -> pl.Expr:

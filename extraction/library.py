@@ -19,28 +19,19 @@ from typing import Any
 
 import polars as pl
 
-from extraction.analysis.analysing import analyse_shard
 from extraction.analysis.carried import with_carried_lemmas
-from extraction.analysis.language import Language, get_language
-from extraction.analysis.sampling import sample_of, share_to_tag
-from extraction.analysis.tagging import LinearTagger, lesson
-from extraction.analysis.tokens import read_tokens
+from extraction.analysis.language import get_language
 from extraction.errors import InputError
 from extraction.evidence.gathering import gather
 from extraction.evidence.methods import PAIR_PATTERNS, SEARCHING, choose_methods
 from extraction.evidence.votes import Material
-from extraction.progress import Progress, between, in_parallel, quietly
+from extraction.preparing import analyse_shards, index_wordnets, read_corpora
+from extraction.progress import Progress, between, quietly
 from extraction.ranking import pipeline
-from extraction.reading.corpus import read_corpus
 from extraction.reading.quotes import Citation, plain, read_quote
-from extraction.reading.repeats import Repeats
-from extraction.reading.shards import Shard, cite, shard_path, write_shards
-from extraction.reading.sources import Report
+from extraction.reading.shards import cite, shard_path
 from extraction.wordnet.additions import Queue
-from extraction.wordnet.choosing import choose_base, require_lenders
-from extraction.wordnet.index import WordnetIndex, word_key
-from extraction.wordnet.indexing import write_index
-from extraction.wordnet.packages import read_package
+from extraction.wordnet.index import word_key
 from extraction.wordnet.taxonomy import Taxonomy
 
 __all__ = ["Candidate", "Extraction", "InputError", "Sentence", "extract"]
@@ -65,7 +56,7 @@ class Candidate:
     target: str
     #: Empty if the target is a new word itself.
     target_synset: str
-    #: That the relation is right, if the word is a term.
+    #: That it can be accepted as it stands: a real term, this relation, this synset.
     probability: float
     #: The probability that the word is a term.
     term: float
@@ -97,7 +88,7 @@ class Extraction:
         """Parents for any words, best first, whether or not the text has them."""
         if not words:
             return []
-        return list(self._records(pipeline.suggest(self._material, self._ranked.ranker, words).candidates))
+        return list(self._records(pipeline.suggest(self._material, words).candidates))
 
     def _records(self, rows: pl.DataFrame) -> Iterator[Candidate]:
         names = [name for name in Candidate.__annotations__ if name != "sentences"]
@@ -133,10 +124,10 @@ def extract(
         raise InputError(f"The method '{staged[0]}' needs a project. Use: genus extract SLUG --method {staged[0]}")
     folder = Path(tempfile.mkdtemp(prefix="genus-"))
     try:
-        index = _index(_paths(wordnets), spoken, base, folder)
-        shards, problems = _read(_paths(corpora), column, folder)
+        index = index_wordnets(_paths(wordnets), spoken, base, folder)
+        shards, problems = read_corpora(_paths(corpora), column, folder)
         paths = [shard_path(folder, shard.checksum) for shard in shards]
-        analyses = _analyse(shards, spoken, folder, between(progress, 0.05, 0.3))
+        analyses = analyse_shards(shards, spoken, folder, between(progress, 0.05, 0.3))
         annotated = (path for path, shard in zip(paths, shards, strict=True) if shard.annotated)
         evidence = gather(
             analyses, Taxonomy(index), with_carried_lemmas(spoken, annotated), between(progress, 0.3, 0.5)
@@ -157,35 +148,3 @@ def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
     if missing := [path for path in paths if not path.is_file()]:
         raise InputError(f"{missing[0]}: there is no such file.")
     return paths
-
-
-def _index(wordnets: Sequence[Path], language: Language, wanted: str, folder: Path) -> WordnetIndex:
-    lexicons = list(
-        {each.specifier: each for path in wordnets for each in read_package(path, path.name, folder)}.values()
-    )
-    if base := choose_base(lexicons, language.code, wanted):
-        require_lenders(base, lexicons)
-    write_index(folder / "wordnet", base, lexicons)
-    return WordnetIndex(folder / "wordnet")
-
-
-def _read(corpora: Sequence[Path], column: str, folder: Path) -> tuple[list[Shard], list[str]]:
-    if not corpora:
-        raise InputError("Give at least one corpus file.")
-    report = Report()
-    paragraphs = (paragraph for path in corpora for paragraph in read_corpus(path, column=column, report=report))
-    return list(write_shards(Repeats(folder, {}).left_out_of(paragraphs), folder)), report.problems
-
-
-def _analyse(shards: Sequence[Shard], language: Language, folder: Path, progress: Progress) -> dict[int, Path]:
-    tagger = None
-    if sample := sample_of(shards):
-        tokens = (read_tokens(shard_path(folder, shard.checksum), language) for shard in sample)
-        tagger = LinearTagger.teach([lesson(each, language, share_to_tag(sample)) for each in tokens])
-
-    def analyse(shard: Shard) -> Path:
-        path = shard_path(folder, shard.checksum)
-        analyse_shard(path, language, annotated=shard.annotated, tagger=tagger).save(path.with_suffix(""))
-        return path.with_suffix("")
-
-    return dict(enumerate(in_parallel(analyse, shards, progress)))

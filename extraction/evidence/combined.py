@@ -35,8 +35,8 @@ def combined(context: Context) -> list[Votes]:
     if context.vocabulary.established.any():
         matches = matches.filter(context.vocabulary.known[matches["other"].to_numpy()])
     f, g = context.weights(matches.with_columns(weight=1.0)), context.weights(sibling_pairs(context))
-    # The two sources come along without a say, so that the card can show their words and sentences.
+    # The two sources come along, so that the card can show their words and sentences.
     return [
         as_votes("combined", f, g, context),
-        *(replace(each, trust=0) for each in hearst(context) + conjunctions(context)),
+        *(replace(each, trust=0, counts=False) for each in hearst(context) + conjunctions(context)),
     ]

@@ -16,6 +16,7 @@ from extraction.evidence.matching import find_matches, promising_patterns, tally
 from extraction.evidence.mentions import Mentions
 from extraction.evidence.names import settle_capitals
 from extraction.evidence.options import Options
+from extraction.evidence.passages import passages_in
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.tables import Tables
 from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
@@ -48,6 +49,13 @@ class Evidence(Tables):
     usages: pl.DataFrame
     #: A vector for each term that is frequent enough, from the words around it.
     vectors: pl.DataFrame
+    #: The terms of each sentence or two, in the order of the text.
+    passages: pl.DataFrame
+
+    def long_forms(self) -> pl.DataFrame:
+        """A row for each abbreviation, `word`, with the long form that the text gives most often as `other`."""
+        pairs = self.abbreviations.group_by("word", "other").len().sort("len", "word", "other", descending=True)
+        return pairs.unique("word", keep="first", maintain_order=True).drop("len")
 
 
 class Gleaning(NamedTuple):
@@ -113,11 +121,12 @@ def gather(
             Gleaning(lambda mentions: _best_usages(_usages(mentions)), _best_usages),
         ]
         matches, siblings, abbreviations, usages = shards.fold(gleanings, between(progress, 0.6, 1))
+        passages = pl.concat(shards.each(passages_in, part=shards.sample))
     terms = settle_capitals(terms, matches, vocabulary, language)
     # "NET" shares its term with "net", and what it stands for says nothing about nets.
     lemmas = terms["lemma"].gather(abbreviations["word"])
     abbreviations = abbreviations.filter(pl.col("short").str.starts_with(lemmas)).drop("short")
-    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result())
+    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result(), passages)
 
 
 def _vectors(shards: Shards, terms: pl.DataFrame) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from extraction.analysis.terms import key_of
 from extraction.arrays import matrix, strongest
 from extraction.evidence.votes import Context, Role, Votes
 
@@ -12,11 +11,7 @@ MAX_GLOSSES = 40
 
 def gloss_mentions(context: Context) -> list[Votes]:
     vocabulary = context.vocabulary
-    synsets = vocabulary.taxonomy.synsets.with_row_index("synset")
-    tokens = synsets.select("synset", token=key_of(pl.col("gloss")).str.extract_all(r"[\w'-]+|[^\w\s]")).explode(
-        "token"
-    )
-    tokens = tokens.drop_nulls().with_columns(place=pl.col("synset").cum_count() - pl.col("synset").rank("min"))
+    tokens = vocabulary.gloss_tokens.with_columns(place=pl.col("synset").cum_count() - pl.col("synset").rank("min"))
     keys = vocabulary.words.select("key").with_row_index("word").filter(context.wanted)
     plurals = keys.with_columns(pl.col("key") + "s")
     forms = pl.concat([keys, plurals])

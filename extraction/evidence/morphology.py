@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from extraction.analysis.language import Language
 from extraction.arrays import Matrix
 from extraction.evidence.votes import Context, Role, Votes
 
@@ -11,6 +12,23 @@ LEAST_SUFFIX = 3
 MAX_SUFFIX = 20
 LOOKALIKES = 6
 COMPARED_BYTES = 24
+# The "s" of "schoolsysteem" or the "en" of "boekenkast".
+MAX_LINKING_LETTERS = 2
+
+
+def head_word(key: pl.Expr, language: Language) -> pl.Expr:
+    return _in_order(key, language).str.extract(r"[^ -]+$" if language.head == "last" else r"^[^ -]+", 0)
+
+
+def outer_word(key: pl.Expr, language: Language) -> pl.Expr:
+    """The word at the other end from the head."""
+    return _in_order(key, language).str.extract(r"^[^ -]+" if language.head == "last" else r"[^ -]+$", 0)
+
+
+def _in_order(key: pl.Expr, language: Language) -> pl.Expr:
+    """With the head at its usual end: "attack angle" for "angle of attack"."""
+    turned = key.str.replace(f"^(.+?) (?:{'|'.join(language.of)}) (.+)", "$2 $1")
+    return turned if language.head == "last" and language.of else key
 
 
 def heads_and_suffixes(context: Context) -> list[Votes]:
@@ -36,31 +54,64 @@ def negated(context: Context) -> Matrix:
 def morphology(context: Context) -> list[Votes]:
     return [
         *heads_and_suffixes(context),
-        Votes("modifier", Role.SYNONYM, _part(context, head=False)),
+        Votes("modifier", Role.SYNONYM, _part(context, head=False) + _known_prefix(context)),
+        Votes("variant", Role.SYNONYM, _variants(context)),
         Votes("ending", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.reverse())),
         Votes("beginning", Role.NEIGHBOUR, _lookalikes(context, pl.col("key").str.replace_all("[ -]", ""))),
     ]
 
 
 def longest_known_suffix(context: Context) -> Matrix:
-    """The longest known word that a single word ends in, after a prefix of at least three characters."""
-    words = _wanted(context).filter(~pl.col("key").str.contains("[ -]"))
+    # A short suffix is often an accident, as "ion" is in "million".
+    return context.weights(
+        _suffixes(context).with_columns(weight=((pl.col("part").str.len_chars() - 2) / 5).clip(0, 1))
+    )
+
+
+def _suffixes(context: Context) -> pl.DataFrame:
+    """The longest known `part` that a single word or a new head ends in, after a `rest` of three characters or more."""
+    vocabulary, key = context.vocabulary, pl.col("key")
+    words = _wanted(context).with_columns(key=head_word(key, context.language), phrase=key.str.contains("[ -]"))
+    words = words.filter(~pl.col("phrase") | ~key.is_in(vocabulary.words["key"].filter(vocabulary.known).implode()))
     suffixes = pl.concat(
-        words.filter(pl.col("key").str.len_chars() >= LEAST_PREFIX + length).select(
-            "word", part=pl.col("key").str.tail(length)
+        words.filter(key.str.len_chars() >= LEAST_PREFIX + length).select(
+            "word", part=key.str.tail(length), rest=key.str.head(-length)
         )
         for length in range(MAX_SUFFIX, LEAST_SUFFIX - 1, -1)
     )
-    longest = _look_up(context, suffixes).filter("known").unique("word", keep="first", maintain_order=True)
-    # A short suffix is often an accident, as "ion" is in "million".
-    return context.weights(longest.with_columns(weight=((pl.col("part").str.len_chars() - 2) / 5).clip(0, 1)))
+    return _look_up(context, suffixes).filter("known").unique("word", keep="first", maintain_order=True)
+
+
+def _known_prefix(context: Context) -> Matrix:
+    """What is left of a compound without its known suffix, if that is known too."""
+    rests, rest = _suffixes(context).select("word", "rest"), pl.col("rest")
+    parts = pl.concat(
+        rests.select("word", part=rest.str.head(rest.str.len_chars() - cut)) for cut in range(MAX_LINKING_LETTERS + 1)
+    )
+    found = _look_up(context, parts.filter(pl.col("part").str.len_chars() >= LEAST_PREFIX)).filter("known")
+    return context.weights(found.unique("word", keep="first").with_columns(weight=1.0))
+
+
+def _variants(context: Context) -> Matrix:
+    """Known words that differ only in spaces, hyphens, accents, regional spelling or the place of "of"."""
+    plain = _in_order(pl.col("key"), context.language).str.normalize("NFD").str.replace_all(r"\p{M}", "")
+    for pattern, replacement in context.language.spelling_variants:
+        plain = plain.str.replace_all(pattern, replacement)
+    plain = plain.str.replace_all(r"'s\b|[ '.-]", "")
+    known = context.vocabulary.words.select("key").with_row_index("other").filter(context.vocabulary.known)
+    pairs = _wanted(context).with_columns(plain).join(known.with_columns(plain), on="key")
+    return context.weights(pairs.with_columns(weight=1.0))
 
 
 def _part(context: Context, *, head: bool) -> Matrix:
     """The longest known run of words at the head's end of a term, or its other end, and weakly the shorter ones."""
     from_end = head == (context.language.head == "last")
-    words = _wanted(context).filter(pl.col("key").str.contains("[ -]"))
-    patterns = [rf"^(?:[^ -]+[ -]){{{n}}}(.+)$" if from_end else rf"^(.+)(?:[ -][^ -]+){{{n}}}$" for n in (1, 2, 3)]
+    words = (
+        _wanted(context)
+        .filter(pl.col("key").str.contains("[ -]"))
+        .with_columns(_in_order(pl.col("key"), context.language))
+    )
+    patterns = [rf"^(?:[^ -]+[ -]){{{n}}}(.+)$" if from_end else rf"^(.+)(?:[ -][^ -]+){{{n}}}$" for n in (1, 2, 3, 4)]
     parts = _look_up(context, pl.concat(words.select("word", part=pl.col("key").str.extract(p)) for p in patterns))
     # A head that the wordnet lacks may become a hypernym itself.
     parts = parts.filter(pl.col("known") | (~pl.col("part").str.contains("[ -]") & head))
@@ -93,7 +144,7 @@ def _lookalikes(context: Context, spelling: pl.Expr) -> Matrix:
 
 
 def _wanted(context: Context) -> pl.DataFrame:
-    return context.vocabulary.words.select("key").with_row_index("word").filter(context.wanted)
+    return context.spelled_out.to_frame("key").with_row_index("word").filter(context.wanted)
 
 
 def _look_up(context: Context, parts: pl.DataFrame) -> pl.DataFrame:

@@ -62,18 +62,18 @@ def _by_meaning(context: Context, load: Callable[[], Encoder], name: str, gloss_
         context.notices.append(f"{error} The candidates were ranked without it, and are less accurate.")
         return []
     others = np.flatnonzero((context.listed | vocabulary.known) & ~vocabulary.established)
-    keys = vocabulary.words["key"].gather(others)
+    keys, texts = vocabulary.words["key"].gather(others), context.spelled_out.gather(others)
     vectors = context.memo.rows(
-        f"{name} vectors", keys, lambda places: wordnet.encode(keys.gather(places).to_list(), context.progress)
+        f"{name} vectors", keys, lambda places: wordnet.encode(texts.gather(places).to_list(), context.progress)
     )
-    words = np.concatenate(
-        [wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series().to_numpy(), others]
-    )
-    # Cross-validation hides some glosses with their words.
+    # Evaluation and training hide some words, and some glosses with them.
+    own = wordnet.keys.to_frame("key").select(vocabulary.number(pl.col("key"))).to_series()
+    words = np.concatenate([own.drop_nulls(), others])
+    vectors = np.vstack([wordnet.words[own.is_not_null().to_numpy()], vectors])
     glosses = wordnet.glosses
     if glosses[(gone := (vocabulary.taxonomy.synsets["gloss"][: len(glosses)] == "").to_numpy())].any():
         glosses = glosses * ~gone[:, None]
-    space = Space(len(vocabulary), words, np.vstack([wordnet.words, vectors]), glosses)
+    space = Space(len(vocabulary), words, vectors, glosses, wordnet.encoder)
     asked = np.flatnonzero(context.wanted)
     found = _search(f"nearest {gloss_name}", context, space, asked, glosses)
     shape = (len(vocabulary), len(vocabulary.taxonomy))

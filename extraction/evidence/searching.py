@@ -12,7 +12,8 @@ from extraction.evidence.findings import Finding, Findings
 from extraction.evidence.votes import Material
 from extraction.evidence.web import search_around
 from extraction.progress import Progress, between, quietly
-from extraction.ranking.termhood import term_features, termhood
+from extraction.ranking.model import shipped
+from extraction.ranking.termhood import Termhood
 from extraction.search.client import OutOfBudget
 from extraction.search.passages import Nouns
 from extraction.search.source import Source
@@ -70,7 +71,7 @@ def _likeliest_new_terms(material: Material, vocabulary: Vocabulary) -> list[str
     terms = material.evidence.terms
     if terms.is_empty():
         raise InputError("The web method needs words to search for. Give some, or add a corpus.")
-    term = termhood(term_features(material.evidence, vocabulary, material.language), vocabulary)
+    term = Termhood(material, vocabulary, shipped()).at_a_glance[: len(terms)]
     new = ~(vocabulary.known | vocabulary.is_name)[: len(terms)]
     merit = terms.select("lemma", merit=pl.lit(term**2 * np.log1p(terms["whole"].to_numpy()))).filter(new)
     return merit.sort("merit", "lemma", descending=True).head(WORDS)["lemma"].to_list()

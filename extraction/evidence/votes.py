@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -38,14 +39,14 @@ class Votes:
     name: str
     role: Role
     weights: Matrix
-    #: How far one full vote can be trusted where there are too few known words to learn it.
+    #: Its weight among one method's votes, when that method is evaluated alone.
     trust: float = 0.0
     #: The columns are synsets, not words.
     for_synsets: bool = False
     #: The vectors by which the words were found, if any. The ranker compares them with each target's.
     space: Space | None = None
-    #: False if the method looked at too few known words for the ranker to learn its worth. Then `trust` stands.
-    studied: bool = True
+    #: False if another vote has added it up already, and it only comes along to be shown on the card.
+    counts: bool = True
     #: The method's own sentences: word, other, and either the columns of a `Citation`, or source and pieces.
     sentences: pl.DataFrame | None = None
 
@@ -82,7 +83,7 @@ class Material:
 class Context:
     material: Material
     vocabulary: Vocabulary
-    #: The words to place: new ones, and known ones that the ranker learns from.
+    #: The words to place: new ones, and known ones that may lack a link.
     wanted: Flags
     #: Those, and any others that will be in the queue and so need a vector.
     listed: Flags
@@ -100,6 +101,13 @@ class Context:
     @property
     def language(self) -> Language:
         return self.material.language
+
+    @cached_property
+    def spelled_out(self) -> pl.Series:
+        """Each word's key, or its long form's if it is a new abbreviation."""
+        keys, defined = self.vocabulary.words["key"], self.evidence.long_forms()
+        defined = defined.filter(~self.vocabulary.established[defined["word"].to_numpy()])
+        return keys.clone().scatter(defined["word"], keys.gather(defined["other"]))
 
     def found(self, vote: str) -> pl.DataFrame:
         """A searching method's findings, with their words as numbers."""

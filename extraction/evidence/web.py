@@ -50,13 +50,11 @@ def web(context: Context) -> list[Votes]:
         replace(vote, weights=vote.weights.multiply(searched[:, None]).tocsr(), trust=0)
         for vote in heads_and_suffixes(context)
     ]
-    votes = [
+    sources = [Votes(SUCH_AS, Role.HYPERNYM, f, sentences=patterns), Votes(AND, Role.NEIGHBOUR, g, sentences=lists)]
+    return [
         as_votes("web", f + sum(vote.weights.sign() for vote in spelling), g, context),
-        Votes(SUCH_AS, Role.HYPERNYM, f, sentences=patterns),
-        Votes(AND, Role.NEIGHBOUR, g, sentences=lists),
-        *spelling,
+        *(replace(vote, counts=False) for vote in [*sources, *spelling]),
     ]
-    return [replace(vote, studied=False) for vote in votes]
 
 
 def _noun_before(passage: Passage, end: int, nouns: Nouns) -> tuple[Span, str] | None:

@@ -1,7 +1,7 @@
 """Bending the ranking towards the editors' decisions.
 
-A few dozen decisions are lost among a wordnet's thousands of examples. So each question that a decision answers gets
-a small logistic regression of its own, which starts from the ranker's answer and learns only the correction.
+Each question that a decision answers gets a small logistic regression of its own, which starts from the model's
+answer and learns only the correction. So a few dozen decisions have an effect.
 """
 
 from collections.abc import Sequence
@@ -12,15 +12,16 @@ from scipy import optimize, sparse
 from scipy.special import expit, logit
 
 from extraction.arrays import Flags, Floats, Ints, Matrix, matrix
-from extraction.ranking.proposals import score
+from extraction.ranking.proposals import EVIDENCE, probability, score
 from extraction.ranking.targets import Targets
+from extraction.ranking.termhood import Termhood
 from extraction.ranking.verdicts import ACCEPTED, Verdicts
 from extraction.vectors.space import Space
 from extraction.wordnet.additions import Reason
 
 PENALTY = 1.5
 FOLDS = 4
-# The chance that a right proposal is well placed, and that it is wanted, before any editor has said otherwise.
+# Where a correction starts from if the model has no doubt. From certainty, no decision could move it.
 USUALLY = 0.97
 
 
@@ -39,28 +40,27 @@ class Block:
 
 
 def apply_feedback(
-    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
+    proposals: pl.DataFrame, termhood: Termhood, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
 ) -> pl.DataFrame:
-    """Correct `probability` and `term`, and add `chance` and `score`. `outcome` is null for an undecided proposal."""
+    """Correct the chances, and add `probability` and `score`. `outcome` is null for an undecided proposal."""
     proposals = proposals.with_columns(wanted=1.0)
     if not proposals["outcome"].is_null().all():
-        proposals = _corrected(proposals, term_features, spaces, targets, verdicts)
-    return proposals.with_columns(chance=pl.col("probability") * pl.col("term") * pl.col("wanted"), score=score())
+        proposals = _corrected(proposals, termhood, spaces, targets, verdicts)
+    return proposals.with_columns(probability=probability(), score=score())
 
 
 def _corrected(
-    proposals: pl.DataFrame, term_features: Floats, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
+    proposals: pl.DataFrame, termhood: Termhood, spaces: Sequence[Space], targets: Targets, verdicts: Verdicts
 ) -> pl.DataFrame:
     words, word = np.unique(proposals["word"].to_numpy(), return_inverse=True)
     target, each = proposals["target"].to_numpy(), np.arange(len(proposals))
     keys = targets.vocabulary.words["key"].gather(words)
     kind = Block.one_hot(proposals["queue"] + proposals["relation"])
     branch = Block(targets.lineage.multiply(0.3 + 0.5 * targets.specificity).tocsr(), target)
-    evidence = Block(
-        proposals.select(pl.col("^.* (at|child share|like members)$", "prior").clip(0, 1)).to_numpy(), each
-    )
+    evidence = Block(proposals.select(pl.col(EVIDENCE, "stated").cast(pl.Float32).clip(0, 1)).to_numpy(), each)
     level = Block(proposals.select(pl.col("descendants") / 4, pl.col("target frequency") / 6).to_numpy(), each)
-    shape = Block(np.clip(term_features[words], -3, 3).astype(np.float32), word, 0.3)
+    usage = termhood.usage(words)
+    shape = Block(np.clip((usage - usage.mean(axis=0)) / (usage.std(axis=0) + 0.1), -3, 3), word, 0.3)
     parts = [Block.one_hot(keys.str.extract(pattern).gather(word)) for pattern in (r"^([^ ]+) ", r" ([^ ]+)$")]
     meanings = [Block(space.of(words), word, 3.0) for space in spaces]
 
@@ -74,19 +74,23 @@ def _corrected(
 
     misplaced: list[str] = [Reason.WRONG_SENSE, Reason.TOO_GENERAL, Reason.REDUNDANT]
     true = answer(
-        proposals["probability"].to_numpy(),
+        proposals["true"].to_numpy(),
         [evidence, level, branch, shape, Block.one_hot(proposals["pattern"], 1.5)],
         [ACCEPTED],
         [Reason.WRONG],
     )
-    placed = answer(USUALLY, [level, Block.one_hot(proposals["target"], 2.0)], [ACCEPTED], misplaced)
+    start = np.minimum(proposals["placed"].to_numpy(), USUALLY)
+    placed = answer(start, [level, Block.one_hot(proposals["target"], 2.0)], [ACCEPTED], misplaced)
+    placed = placed * np.maximum(proposals["placed"].to_numpy() / USUALLY, 1)
     # To judge the relation is to grant that the word is a term.
     judged = [ACCEPTED, Reason.WRONG, *misplaced]
     term = answer(proposals["term"].to_numpy(), [shape, *parts], judged, [Reason.NOT_A_TERM])
-    term = np.where(targets.vocabulary.established[words[word]], 1, term)
+    # Decisions are about words from the text, and say nothing of whether a word that is only looked up is real.
+    from_text = (targets.vocabulary.words["count"].to_numpy() > 0) | verdicts.words()
+    term = np.where((from_text & ~targets.vocabulary.established)[words[word]], term, proposals["term"].to_numpy())
     wanted = answer(USUALLY, [branch, branch, *parts, *meanings], [ACCEPTED], [Reason.OUT_OF_SCOPE])
     return proposals.with_columns(
-        probability=true * np.minimum(placed / USUALLY, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1)
+        true=true, placed=np.minimum(placed, 1), term=term, wanted=np.minimum(wanted / USUALLY, 1)
     )
 
 

@@ -12,8 +12,13 @@ LIKELY = 0.5
 
 
 def with_orders(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
-    """Add `by_lesson` and `by_branch`: each proposal's place in the two other orders of the queue."""
-    chance = pl.col("chance")
+    """Add `by_lesson` and `by_branch`: each proposal's place in the two other orders of the queue.
+
+    A word waits in one queue only, that of its best proposal.
+    """
+    chance, undecided = pl.col("probability"), pl.col("outcome").is_null()
+    home = pl.col("queue").get((pl.col("score") + undecided).arg_max()).over("word")
+    proposals = proposals.with_columns(queue=pl.when(undecided).then(home).otherwise("queue"))
     is_best = pl.col("score") == pl.col("score").max().over("word")
     # A decision teaches most where it could go either way, and many undecided proposals share its target and few
     # decided ones do. A second card for one target teaches less than the first.
@@ -24,7 +29,7 @@ def with_orders(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
     proposals = proposals.with_columns(lesson=lesson, walk=_walk(targets)[proposals["target"].to_numpy()])
     tier = (~is_best).cast(pl.Int64) * 2 + (chance < LIKELY)
     return proposals.select(
-        "word", "target", "queue", "relation", "probability", "term", "chance", "score", "outcome",
+        "word", "target", "queue", "relation", "probability", "term", "score", "outcome",
         "reasons", "citations", "named_as",
         by_lesson=(pl.col("lesson") / asked_before).rank("ordinal", descending=True),
         by_branch=((tier * (targets.size + 1) + pl.col("walk")) - pl.col("score") / 2).rank("ordinal"),
@@ -37,9 +42,8 @@ def as_candidates(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
     word, key, variants, frequency    the word, and its other spellings
     queue, relation
     target, target_synset             the synset is empty if the target is a new word
-    probability                       that the relation is right, if the word is a term
-    term                              that it is a term
-    chance                            that an editor accepts it; for a decided one, as if it were undecided
+    probability                       that it can be accepted as it stands; for a decided one, as if it were undecided
+    term                              that the word is a term
     score, by_lesson, by_branch       the three orders
     outcome                           "accepted", a reason for rejection, or null
     reasons, citations                JSON
@@ -58,7 +62,7 @@ def as_candidates(proposals: pl.DataFrame, targets: Targets) -> pl.DataFrame:
             target=pl.coalesce("spelled", named["target"]),
             target_synset=named["target_synset"],
         )
-        .with_columns(pl.col("probability", "term", "chance", "score").cast(pl.Float64).round(6))
+        .with_columns(pl.col("probability", "term", "score").cast(pl.Float64).round(6))
         .drop("named_as", "spelled")
         .sort("score", "key", "target", "target_synset", "relation", descending=[True, False, False, False, False])
     )

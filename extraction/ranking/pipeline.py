@@ -11,14 +11,13 @@ from extraction.evidence.votes import Material
 from extraction.progress import Progress, between, quietly
 from extraction.ranking.job import Job
 from extraction.ranking.proposals import score, worth_showing
-from extraction.ranking.ranker import Ranker
 from extraction.tables import Tables
 from extraction.wordnet.additions import MINTED
 from extraction.wordnet.index import word_key
 
 # A queue shorter than this is ranked afresh in a moment. After this many more decisions, so is any other.
 LONG_QUEUE = 10_000
-DECISIONS_PER_TRAINING = 2000
+DECISIONS_PER_BASELINE = 2000
 
 
 @dataclass(frozen=True)
@@ -32,38 +31,33 @@ class Baseline(Tables):
 
     def serves(self, material: Material) -> bool:
         decisions = len(material.additions) + len(material.rejections)
-        return len(self.proposals) >= LONG_QUEUE and abs(decisions - len(self.decided)) < DECISIONS_PER_TRAINING
+        return len(self.proposals) >= LONG_QUEUE and abs(decisions - len(self.decided)) < DECISIONS_PER_BASELINE
 
 
 @dataclass(frozen=True)
 class Ranked:
     #: Best first, with the columns that `as_candidates` describes.
     candidates: pl.DataFrame
-    ranker: Ranker
     notices: list[str]
     baseline: Baseline | None = None
 
 
 def rank(material: Material, progress: Progress = quietly) -> Ranked:
-    """Train a ranker and rank the corpus's words. Decided candidates are kept, so that a decision can be undone."""
+    """Rank the corpus's words. Decided candidates are kept, so that a decision can be undone."""
     job = Job(material)
     progress(0.07)
-    job.vote(job.shortlist() | job.verdicts.words(), between(progress, 0.07, 0.45))
-    ranker, studied = job.train(between(progress, 0.45, 0.7))
-    rest = job.place(job.unstudied, ranker, between(progress, 0.7, 0.92))
-    proposals = _explained(job, pl.concat([studied, rest]))
+    job.vote(job.shortlist() | job.verdicts.words(), between(progress, 0.07, 0.55))
+    proposals = _explained(job, job.place(between(progress, 0.55, 0.92)))
     keys = job.vocabulary.words["key"]
     portable = proposals.with_columns(
         *job.targets.identify(proposals["target"]),
         word=keys.gather(proposals["word"]),
         named_as=keys.gather(proposals["named_as"]),
     )
-    return Ranked(job.candidates(proposals), ranker, job.context.notices, Baseline(portable, job.verdicts.portable()))
+    return Ranked(job.candidates(proposals), job.context.notices, Baseline(portable, job.verdicts.portable()))
 
 
-def rerank(
-    material: Material, ranker: Ranker, baseline: Baseline, ahead: Collection[str], progress: Progress = quietly
-) -> Ranked:
+def rerank(material: Material, baseline: Baseline, ahead: Collection[str], progress: Progress = quietly) -> Ranked:
     """Place again only the words that decisions since the baseline bear on, and those just `ahead` of the editors.
 
     The corrections that decisions teach still reach every proposal.
@@ -71,15 +65,17 @@ def rerank(
     job = Job(material)
     vocabulary, stored = job.vocabulary, baseline.proposals
     made_or_undone = pl.concat([job.verdicts.portable().unique(), baseline.decided.unique()]).unique(keep="none")
-    decided = job.among(made_or_undone["key"].to_list())
+    decided = vocabulary.among(made_or_undone["key"].to_list())
     siblings = material.evidence.siblings
     added = decided & vocabulary.known & ~vocabulary.established
     ends = siblings.select("word", "other").to_numpy()
     near_added = np.bincount(ends[added[ends[:, ::-1]]], minlength=len(vocabulary)) > 0
-    wanted = decided | job.among(ahead) | (near_added & job.shortlist())
-    hypernyms = job.among(stored.filter(pl.col("target_synset").str.contains(f"^({MINTED}|$)"))["target"].to_list())
-    job.vote(wanted, between(progress, 0.1, 0.6), job.among(stored["word"].to_list()), hypernyms)
-    fresh = _explained(job, job.place(wanted, ranker, between(progress, 0.6, 0.8)))
+    wanted = decided | vocabulary.among(ahead) | (near_added & job.shortlist())
+    hypernyms = vocabulary.among(
+        stored.filter(pl.col("target_synset").str.contains(f"^({MINTED}|$)"))["target"].to_list()
+    )
+    job.vote(wanted, between(progress, 0.1, 0.6), vocabulary.among(stored["word"].to_list()), hypernyms)
+    fresh = _explained(job, job.place(between(progress, 0.6, 0.8)))
     stored = stored.with_columns(
         vocabulary.number(key_of(pl.col("word", "named_as"))), target=job.targets.number(stored)
     )
@@ -91,28 +87,26 @@ def rerank(
         job.candidates(
             pl.concat([fresh, stored], how="diagonal_relaxed").with_columns(pl.col(pl.Float32).fill_null(0))
         ),
-        ranker,
         job.context.notices,
     )
 
 
-def suggest(material: Material, ranker: Ranker, words: Sequence[str], progress: Progress = quietly) -> Ranked:
-    """Candidates for any words, whether or not the corpus or the wordnet has them, by a trained ranker."""
+def suggest(material: Material, words: Sequence[str], progress: Progress = quietly) -> Ranked:
+    """Candidates for any words, whether or not the corpus or the wordnet has them."""
     job = Job(material, words)
     job.vote(job.asked | job.verdicts.lessons, between(progress, 0.1, 0.8))
-    proposals = job.weigh(job.place(job.context.wanted, ranker, between(progress, 0.8, 1)))
+    proposals = job.place(between(progress, 0.8, 1))
     # The other words are there only to teach.
     shown = job.asked[proposals["word"].to_numpy()]
     candidates = job.candidates(
         pl.concat([job.explain(proposals.filter(shown)), proposals.filter(~shown)], how="diagonal")
     )
     asked = pl.col("key").is_in([word_key(word) for word in words])
-    return Ranked(candidates.filter(asked, pl.col("outcome").is_null()), ranker, job.context.notices)
+    return Ranked(candidates.filter(asked, pl.col("outcome").is_null()), job.context.notices)
 
 
 def _explained(job: Job, proposals: pl.DataFrame) -> pl.DataFrame:
     """A proposal that decisions push down is kept, since undoing them must bring it back."""
-    proposals = job.weigh(proposals)
     untaught = proposals.with_columns(wanted=1.0).select(score()).to_series()
     merit = np.maximum(untaught.to_numpy(), job.taught(proposals)["score"].to_numpy())
-    return job.explain(worth_showing(proposals, pl.Series(merit), job.verdicts))
+    return job.explain(worth_showing(proposals, pl.Series(merit), job.targets, job.verdicts))

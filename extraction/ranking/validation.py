@@ -45,17 +45,15 @@ def answer_fold(material: Material, shards: Shards, fold: int, progress: Progres
         )
     hidden = {key for key in keys if zlib.crc32(key.encode()) % TEST_FOLDS == fold}
     job = Job(_blinded(material, shards, hidden, between(progress, 0, 0.25)), hidden=hidden)
-    tested = job.among(hidden)
-    job.vote(tested | (job.shortlist() & job.vocabulary.known) | job.verdicts.lessons, between(progress, 0.25, 0.55))
+    tested = job.vocabulary.among(hidden)
+    job.vote(tested, between(progress, 0.25, 0.8))
     words = np.flatnonzero(tested)
     answers = {name: best_hypernyms(votes, words, job.targets) for name, votes in job.by_method.items()}
     if len(answers) > 1:
-        job.asked = tested
-        proposals = job.place(tested, job.train(between(progress, 0.55, 0.95))[0], quietly)
-        proposals = proposals.filter(
+        proposals = job.place(between(progress, 0.8, 1)).filter(
             pl.col("relation") != Relation.SYNONYM, pl.col("target") < job.targets.synset_count
         )
-        scores = matrix(proposals["word"], proposals["target"], proposals["probability"], job.targets.senses.shape)
+        scores = matrix(proposals["word"], proposals["target"], proposals["true"], job.targets.senses.shape)
         answers[TOGETHER] = _best(scores[words], job.targets)
     tables = []
     for name, (other, confidence) in answers.items():

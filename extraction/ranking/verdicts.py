@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Flags, Ints, Matrix, cells, matrix
-from extraction.ranking.labels import Grade
+from extraction.arrays import Flags, Matrix, matrix
 from extraction.ranking.targets import Targets
 from extraction.wordnet.additions import Addition, Reason, Rejection, Relation
 from extraction.wordnet.index import word_key
@@ -81,22 +80,3 @@ class Verdicts:
             .drop("other", "synset")
             .unique(["word", "target", "relation"], keep="first", maintain_order=True)
         )
-
-    def regrade(
-        self, pairs: pl.DataFrame, grades: Ints, known: Flags, targets: Targets, decided: pl.DataFrame
-    ) -> tuple[Ints, Flags]:
-        """The wordnet's grades overruled by editors, with -1 where neither knows; and where editors have spoken."""
-        word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
-
-        def were(outcome: str, *, synonym: bool = False) -> Flags:
-            chosen = decided.filter(pl.col("outcome") == outcome, (pl.col("relation") == Relation.SYNONYM) == synonym)
-            return cells(matrix(chosen["word"], chosen["target"], 1, targets.senses.shape), word, target) > 0
-
-        cases = [
-            (were(ACCEPTED, synonym=True), Grade.SYNONYM),
-            (were(ACCEPTED), Grade.PARENT),
-            (cells(self.wrong @ targets.senses, word, target) > 0, Grade.FALSE),
-            (were(Reason.TOO_GENERAL), Grade.BROAD),
-        ]
-        spoken = np.any([case for case, _ in cases], axis=0)
-        return np.select([c for c, _ in cases], [g for _, g in cases], np.where(known, grades, -1)), spoken

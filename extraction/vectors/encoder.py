@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,10 +24,17 @@ BATCH_TOKENS = 512
 class Encoder(ABC):
     #: Of the weights, so that cached vectors are never another model's.
     checksum: str
+    _tokenizer: Any
 
     @abstractmethod
     def encode(self, texts: Sequence[str], progress: Progress = quietly) -> Floats:
         """A unit vector for each text."""
+
+    def pieces(self, texts: Sequence[str]) -> Floats:
+        """For each text: how many pieces it is split into, and how late the rarest comes in the encoder's list."""
+        encodings = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
+        found = [(len(ids := each.ids[1:-1]), max(ids, default=0)) for each in encodings]
+        return np.log1p(np.array(found, dtype=np.float32).reshape(-1, 2))
 
     def encode_once(self, texts: Sequence[str], cache: Path | None, progress: Progress = quietly) -> Floats:
         """Like `encode`, but the result is kept for whoever asks for the same texts again."""

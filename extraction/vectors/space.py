@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from extraction.arrays import Flags, Floats, Ints
+from extraction.vectors.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Space:
     vectors: Floats
     #: A vector for the gloss of each synset of the base wordnet, if the space can read glosses.
     glosses: Floats | None = None
+    #: The encoder that made the vectors, if one did.
+    encoder: Encoder | None = None
 
     @cached_property
     def _rows(self) -> Ints:

@@ -1,6 +1,6 @@
 """The corpus's terms and the wordnet's nouns in one numbering, and what the wordnet says about each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -53,6 +53,23 @@ class Vocabulary:
     def number(self, key: pl.Expr) -> pl.Expr:
         """Keys as row numbers, and null for an unknown key."""
         return key.replace_strict(self.words["key"], np.arange(len(self)), default=None, return_dtype=pl.Int32)
+
+    def among(self, lemmas: Collection[str]) -> Flags:
+        keys = pl.select(key_of(pl.lit(pl.Series(list(lemmas), dtype=pl.String)))).to_series()
+        return self.words["key"].is_in(keys.implode()).to_numpy()
+
+    @cached_property
+    def sizes(self) -> dict[str, float]:
+        """How much text and how much wordnet there is, as logarithms."""
+        return {"corpus size": np.log1p(self.words["count"].sum()), "wordnet size": np.log1p(self.established.sum())}
+
+    @cached_property
+    def gloss_tokens(self) -> pl.DataFrame:
+        """A row for each `token` of each gloss, with its `synset`."""
+        tokens = key_of(pl.col("gloss")).str.extract_all(r"[\w'-]+|[^\w\s]")
+        return (
+            self.taxonomy.synsets.with_row_index("synset").select("synset", token=tokens).explode("token").drop_nulls()
+        )
 
     @cached_property
     def likely_senses(self) -> Matrix:

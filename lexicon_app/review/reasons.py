@@ -27,6 +27,7 @@ WORDING = {
     "web list": Wording("Web search", "a search found it listed with {}"),
     "abbreviation": Wording("Abbreviations", "defined in the text as short for {}"),
     "alias": Wording("Other names", "used as another word for {}"),
+    "variant": Wording("Like spelling", "another spelling of {}", ""),
     "head": Wording("Head words", "its head word is {}"),
     "suffix": Wording("Suffixes", "it ends in {}"),
     "modifier": Wording("Modifiers", "it contains {}"),

@@ -1,9 +1,8 @@
-"""The steps that rank: training a model, judging it against the current one, and suggesting parents with it."""
+"""The steps that rank: ranking the queue, judging that against the current ranking, and suggesting parents."""
 
 import json
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from extraction.files import replacing
 from extraction.progress import Progress, between
 from extraction.ranking import pipeline
 from extraction.ranking.evaluation import is_worse, precision_recall
-from extraction.ranking.ranker import Ranker
 from extraction.ranking.verdicts import ACCEPTED
 from extraction.wordnet.additions import MINTED
 from lexicon_app.projects.services import prepare_vectors
@@ -27,7 +25,6 @@ from lexicon_app.runs.models import ACTIVE, Kind, Run, State
 
 # A quick retraining places this many candidates of each queue again, besides those that decisions bear on.
 AHEAD = 1000
-MODELS_KEPT = 15
 
 
 def encode(run: Run, _: int, progress: Progress) -> None:
@@ -42,7 +39,6 @@ def rank(run: Run, _: int, progress: Progress) -> None:
     extraction = current.extraction if current else run
     material = material_of(extraction)
     ranked = _ranked(material, current, between(progress, 0, 0.85))
-    ranked = _with_one_probability(ranked)
     run.notify(ranked.notices)
     decided = ranked.candidates.filter(pl.col("outcome").is_not_null()).with_columns(
         accepted=pl.col("outcome") == ACCEPTED
@@ -57,7 +53,6 @@ def rank(run: Run, _: int, progress: Progress) -> None:
         curve=curve,
         average_precision=average_precision,
     )
-    ranked.ranker.save(ranking.model_path)
     if held_back:
         run.notify(["The new model did worse on held-out decisions, so the current one stays."])
         return
@@ -72,8 +67,7 @@ def rank(run: Run, _: int, progress: Progress) -> None:
 
 def suggest(run: Run, _: int, progress: Progress) -> None:
     current = _current(run)
-    ranked = pipeline.suggest(material_of(current.extraction), Ranker.load(current.model_path), run.words, progress)
-    ranked = _with_one_probability(ranked)
+    ranked = pipeline.suggest(material_of(current.extraction), run.words, progress)
     run.notify(ranked.notices)
     rows = ranked.candidates.drop("outcome").to_dicts()
     with replacing(run.suggestions_path) as scratch:
@@ -82,17 +76,12 @@ def suggest(run: Run, _: int, progress: Progress) -> None:
         )
 
 
-def _with_one_probability(ranked: pipeline.Ranked) -> pipeline.Ranked:
-    """The ranker's `chance` is the one that editors are shown."""
-    return replace(ranked, candidates=ranked.candidates.with_columns(probability="chance").drop("chance"))
-
-
 def _ranked(material: Material, current: Ranking | None, progress: Progress) -> pipeline.Ranked:
     if current and (folders := _baselines(current.extraction)):
         baseline = pipeline.Baseline.load(folders[-1])
         if baseline.serves(material):
             tops = (current.candidates.filter(shelf=shelf).values_list("key", flat=True)[:AHEAD] for shelf in UNDECIDED)
-            return pipeline.rerank(material, Ranker.load(current.model_path), baseline, set(chain(*tops)), progress)
+            return pipeline.rerank(material, baseline, set(chain(*tops)), progress)
     return pipeline.rank(material, progress)
 
 
@@ -101,7 +90,7 @@ def _baselines(extraction: Run) -> list[Path]:
 
 
 def _clean_up(ranking: Ranking) -> None:
-    """Delete the evidence of earlier extractions that nothing is using, and old models."""
+    """Delete the evidence of earlier extractions that nothing is using."""
     project = ranking.project
     in_use = project.runs.filter(state__in=ACTIVE, basis__isnull=False).values("basis")
     # One of these that began before this ranking was published still reads the older evidence.
@@ -109,8 +98,6 @@ def _clean_up(ranking: Ranking) -> None:
     if not readers.exists():
         for older in project.runs.filter(kind=Kind.EXTRACT, pk__lt=ranking.extraction_id).exclude(pk__in=in_use):
             shutil.rmtree(older.folder, ignore_errors=True)
-    for old in project.rankings.exclude(standing=Standing.CURRENT).order_by("-id")[MODELS_KEPT : 3 * MODELS_KEPT]:
-        old.model_path.unlink(missing_ok=True)
 
 
 def _current(run: Run) -> Ranking:

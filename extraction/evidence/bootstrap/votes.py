@@ -72,4 +72,4 @@ def bootstrap(context: Context) -> list[Votes]:
         context.vocabulary.number(pl.col("word", "other")), weight=LEAST_WEIGHT + (1 - LEAST_WEIGHT) * share
     )
     sentences = context.found(VOTE).filter(on)
-    return [Votes(VOTE, Role.HYPERNYM, context.weights(pairs), trust=0.9, studied=False, sentences=sentences)]
+    return [Votes(VOTE, Role.HYPERNYM, context.weights(pairs), trust=0.9, sentences=sentences)]

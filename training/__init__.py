@@ -1,0 +1,1 @@
+"""Rebuilding the model that ships with Genus. docs/training.md describes it."""
