@@ -15,6 +15,8 @@ INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 MAX_TITLE_CHARACTERS = 120
+#: Opens an item in a format that keeps its bullets out of the text.
+ITEM = "• "
 
 
 class Document(NamedTuple):

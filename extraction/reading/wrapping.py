@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from extraction.reading.characters import NOTE_MARK
+
 # Text that an editor or a mail program wrapped has lines of about this length.
 WIDTHS = range(25, 161)
 MAX_JOINED_LINES = 1_000
 SOFT_HYPHEN = "\xad"
 BULLET = re.compile(r"(?:[-*+•◦▪‣]|\d{1,2}[.)])\s")
 # The start of a glossary's entry, or of a lettered item.
-_ENTRY = re.compile(r"[\w'’()/+#-]+(?: [\w'’()/+#-]+){0,4}(?::| [-–—]) |\(?(?:[a-z]|[ivx]{2,4})\) ")
-_STOP = re.compile(r"""[.!?。]["'”’»)\]]*$""")
+_ENTRY = re.compile(r"[\w'’()/+#-]+(?: [\w'’()/+#-]+){0,4}(?: \([\w. ]+\))?(?::| [-–—]) |\(?(?:[a-z]|[ivx]{2,4})\) ")
+_STOP = re.compile(rf"""[.!?。]["'”’»)\]]*{NOTE_MARK}?$""")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{0,2}|[a-z]\.[a-z])\.$")
 _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"\b(?=(\w+-\w+))")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from extraction.reading.paragraphs import Document, Paragraph, clean
+from extraction.reading.characters import as_superscript
+from extraction.reading.paragraphs import ITEM, Document, Paragraph, clean
 from extraction.reading.sources import Source
 
 Element = etree._Element
@@ -38,23 +39,25 @@ def paragraphs_of(html: str) -> Iterator[tuple[int, str]]:
     etree.strip_elements(page, *NOT_TEXT, with_tail=False)
     mains = [element for element in page.iter() if element.tag == "main" or element.get("role") == "main"]
     root = max(mains, key=_length) if any(map(_length, mains)) else page
-    for line, text, linked in _blocks(root):
+    for line, bullet, text, linked in _blocks(root):
         # A menu or a table of contents that nothing marks as one.
         is_links = linked > MOSTLY_LINKS * len(text.replace(" ", "")) and not text.endswith(".")
         if text and not is_links:
-            yield line, text
+            yield line, bullet + text
 
 
-def _blocks(root: Element) -> Iterator[tuple[int, str, int]]:
-    """Each block's line and text, and how many of its characters are in links."""
+def _blocks(root: Element) -> Iterator[tuple[int, str, str, int]]:
+    """Each block's line, bullet and text, and how many of its characters are in links."""
     pieces: list[str] = []
     line = linked = open_links = 0
-    whole = _length(root)
+    whole, bullet = _length(root), ""
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         starts = event == "start"
         if element.tag in BLOCKS or element is root or (starts and _is_second_break(element)):
-            yield line, clean("".join(pieces)), linked
+            yield line, bullet, clean("".join(pieces)), linked
+            if pieces or element.tag == "li":
+                bullet = ITEM if starts and element.tag == "li" else ""
             pieces, linked = [], 0
         if element.tag == "a" and element.get("href") and not _is_in_heading(element):
             open_links += 1 if starts else -1
@@ -62,6 +65,7 @@ def _blocks(root: Element) -> Iterator[tuple[int, str, int]]:
             walk.skip_subtree()
             continue
         text = (element.text if starts else element.tail) or ""
+        text = as_superscript(text) if starts and element.tag == "sup" else text
         if pieces or text.strip():
             line = line if pieces else element.sourceline or line
             pieces.append(f" {text}" if element.tag == "br" else text)

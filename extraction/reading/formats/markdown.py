@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from extraction.reading.characters import as_superscript
 from extraction.reading.formats.html import paragraphs_of
-from extraction.reading.paragraphs import Document, Paragraph, check_length, clean, stretches
+from extraction.reading.paragraphs import ITEM, Document, Paragraph, check_length, clean, stretches
 from extraction.reading.sources import Source
 from extraction.reading.wrapping import Joiner
 
@@ -19,11 +20,13 @@ LEFTOVERS = re.compile(r"\[\^[^\]\s]{1,50}\]:?|\{[#.][^{}]{1,200}\}$|\[([^\[\]]{
 def read(source: Source) -> Iterator[Paragraph]:
     document = Document(source.label)
     for first, tokens, joiner in _parts(source):
-        for token in tokens:
+        for number, token in enumerate(tokens):
             line = first + (token.map or [0])[0]
             if token.type == "inline":
                 text = joiner.join("".join(_texts(token.children or [])).split("\n"))
-                yield Paragraph(line, clean(LEFTOVERS.sub(r"\1", text)), document)
+                text = clean(LEFTOVERS.sub(r"\1", text))
+                is_item = text and tokens[number - 2].type == "list_item_open"
+                yield Paragraph(line, ITEM + text if is_item else text, document)
             elif token.type == "html_block":
                 yield from (Paragraph(line + n - 1, text, document) for n, text in paragraphs_of(token.content))
 
@@ -50,8 +53,10 @@ def _parts(source: Source) -> Iterator[tuple[int, list[Token], Joiner]]:
 
 
 def _texts(children: Sequence[Token]) -> Iterator[str]:
+    raised = False
     for child in children:
         if child.type in ("text", "code_inline"):
-            yield child.content
+            yield as_superscript(child.content) if raised else child.content
         elif child.type in ("softbreak", "hardbreak") or child.content.startswith("<br"):
             yield "\n"
+        raised = child.content == "<sup>"

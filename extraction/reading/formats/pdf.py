@@ -2,45 +2,28 @@
 
 import re
 import threading
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from statistics import median_low
-from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
 from extraction.errors import InputError
+from extraction.reading.formats.pdf_page import Line, Page
 from extraction.reading.paragraphs import Document, Paragraph, clean
 from extraction.reading.sources import Source
-from extraction.reading.wrapping import BULLET, MAX_JOINED_LINES, SOFT_HYPHEN, Joiner, ends_sentence
+from extraction.reading.wrapping import BULLET, MAX_JOINED_LINES, Joiner, ends_sentence
 
 # Running heads, line spacing and spelling are judged from this many pages at a time.
 PAGES_AT_ONCE = 100
 # PDFium may be used by only one thread at a time.
 PDFIUM = threading.RLock()
-# PDFium puts U+FFFE in the place of a hyphen and the line break after it.
-LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
-LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:(?:page|pagina|página|seite|p\.) )?(?:\d+|[ivx]+)(?: ?(?:/|of|van|de|von) ?\d+)?\W*"
 )
-# The dots that lead to a page number in a table of contents.
-LEADER = re.compile(r"(?:\. ?){8}")
 SENTENCE_BREAK = re.compile(r"""(?<=[^\W\dA-Z]{4})[.!?]["”’)]? (?=[A-Z])""")
-
-
-class Line(NamedTuple):
-    """Measures are in points, and `bottom` grows up the page."""
-
-    page: int
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
 
 
 def read(source: Source) -> Iterator[Paragraph]:
@@ -83,27 +66,8 @@ def _pages(source: Source) -> Iterator[list[list[Line]]]:
 
 
 def _lines(pdf: pdfium.PdfDocument, number: int) -> list[Line]:
-    lines = []
     with PDFIUM, closing(pdf[number]) as page, closing(page.get_textpage()) as characters:
-        text = characters.get_text_range()
-        offset = end = 0
-        for match in LINE.finditer(text):
-            # PDFium counts in UTF-16.
-            found = match[0].rstrip()
-            offset += _units(text[end : match.start()])
-            places = [offset, offset + _units(found[: len(found) // 2]), offset + _units(found) - 1]
-            offset, end = places[-1] + 1, match.start() + len(found)
-            indexes = [pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, place) for place in places]
-            boxes = [characters.get_charbox(max(index, 0), loose=True) for index in indexes]
-            words = clean(found.replace("\ufffe", "-").translate(LIGATURES)) + SOFT_HYPHEN * found.endswith(SOFT_HYPHEN)
-            if words and not LEADER.search(words):
-                bottom, height = median_low(box[1] for box in boxes), median_low(box[3] - box[1] for box in boxes)
-                lines.append(Line(number + 1, words, boxes[0][0], boxes[-1][2], bottom, height))
-    return lines
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le", errors="surrogatepass")) // 2
+        return Page(characters).lines(number + 1)
 
 
 def _without_margins(pages: Sequence[Sequence[Line]]) -> list[Line]:

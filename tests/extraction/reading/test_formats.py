@@ -69,7 +69,7 @@ def test_markdown_loses_its_markup_wherever_its_stretches_end(cited, monkeypatch
     assert cited("a.md", text) == [
         ("a.md, line 1", "Herbs"),
         ("a.md, line 3", "Herbs such as dill and sage & rue."),
-        ("a.md, line 11", "Mint"),
+        ("a.md, line 11", "• Mint"),
     ]
 
 
