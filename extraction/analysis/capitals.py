@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from extraction.analysis.language import Language
+from extraction.analysis.language import ENTRY_MARKS, MAX_HEADWORD_TOKENS, Language
 from extraction.arrays import Flags, Ints, flags_at, following, preceding, ranges
 
 if TYPE_CHECKING:
@@ -34,6 +34,9 @@ def ordinary_spellings(tokens: Tokens, language: Language) -> tuple[Ints, pl.Ser
 
     shouted = ~in_sentence_with(tokens.matches(r"\p{Ll}"))
     titled = flags_at(headings(tokens), len(tokens)) & ~in_sentence_with(small & ~closed) & ~shouted
+    headwords = _shouted_headwords(tokens, language)
+    shouted[headwords] = True
+    titled[headwords] = False
     prose = ~(shouted | titled | tokens.opens_sentence)
     positions = np.flatnonzero(shouted | titled)
     positions = positions[tokens.matches(r"\p{Lu}", positions)]
@@ -51,13 +54,25 @@ def ordinary_spellings(tokens: Tokens, language: Language) -> tuple[Ints, pl.Ser
     unseen = usual.is_null().to_numpy()
     usually_small = (usual == lower).fill_null(False).to_numpy() | closed[positions]
 
-    in_a_sentence = in_sentence_with(closed & tokens.matches(".."))[positions]
+    in_a_sentence = in_sentence_with(closed & tokens.matches(".."))[positions] | np.isin(positions, headwords)
     is_word = tokens.matches(_WORD, positions) & (in_a_sentence | tokens.matches(_LONG_WORD, positions))
     # "New" stays in "New York" and "Sea" in "Black Sea", though both are usually small.
     in_name = _paired_in(prose, tokens, positions)
     in_name |= following(~usually_small & ~unseen) & (following(positions) == positions + 1) & ~closed[positions]
     changes = np.where(shouted[positions], ~unseen | is_word | usually_small, usually_small & ~in_name)
     return positions[changes], usual.zip_with(pl.Series(~unseen & ~usually_small), lower).filter(changes)
+
+
+def _shouted_headwords(tokens: Tokens, language: Language) -> Ints:
+    """The terms of a glossary that sets them in capitals. Too many of them are long for a list of acronyms."""
+    articles = np.flatnonzero(tokens.among(ENTRY_MARKS)) + 1
+    marks = articles[tokens.among(language.articles, articles)] - 1
+    openings = np.flatnonzero(tokens.opens_paragraph)
+    starts = openings[np.searchsorted(openings, marks, side="right") - 1]
+    short = marks - starts <= MAX_HEADWORD_TOKENS
+    words = ranges(starts[short], marks[short])
+    words = words[tokens.matches(r"^\p{Lu}[\p{Lu}-]+$", words)]
+    return words if 3 * tokens.matches(_LONG_WORD, words).sum() >= len(words) > 1 else words[:0]
 
 
 def _paired_in(prose: Flags, tokens: Tokens, positions: Ints) -> Flags:

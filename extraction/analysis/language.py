@@ -11,6 +11,8 @@ from extraction.errors import InputError
 FOLDER = Path(__file__).parent / "languages"
 #: The most tokens that stand between two noun phrases in a pattern.
 MAX_GAP_TOKENS = 5
+#: What stands between a glossary's term and its definition, and the most tokens that the term has.
+ENTRY_MARKS, MAX_HEADWORD_TOKENS = [":", "–", "—", "-", "="], 4
 NO_WORD = "^$"
 NOUN_PHRASES = {"first": "(?:D+Q?|Q)?(?:A?[NS]A*|P+)", "last": "(?:D[RVQ]*|Q)?(?:A*[NS]|A*P+)"}
 
@@ -58,6 +60,8 @@ class Language:
     list_ends: list[str] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
     pointers: list[str] = field(default_factory=list)
+    short_form_cues: list[str] = field(default_factory=list)
+    long_form_cues: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)
     graded_nouns: list[str] = field(default_factory=list)

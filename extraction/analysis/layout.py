@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.analysis.language import Language
+from extraction.analysis import tagging as tag
+from extraction.analysis.clauses import verbs_around
+from extraction.analysis.language import ENTRY_MARKS, MAX_HEADWORD_TOKENS, Language
 from extraction.analysis.tokens import STOPS, Tokens
 from extraction.arrays import Flags, Ints, following, preceding
 
 MAX_BARE_ITEM_TOKENS = 8
-#: What stands between a glossary's term and its definition.
-ENTRY_MARKS = [":", "–", "—", "-", "="]
+MAX_ENTRY_PARAGRAPHS = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,26 @@ def find_items(tokens: Tokens, language: Language) -> Items:
     strays = np.cumsum(is_item & ~bulleted & capital & ~capital.take(lead_in + 1, mode="clip"))
     is_item &= leads[lead_in] & (strays == strays[lead_in])
     return Items(start[is_item], last[lead_in[is_item]])
+
+
+def find_definitions(tokens: Tokens, tags: Ints, language: Language) -> Ints:
+    """The first tokens of definitions that stand in the paragraph after their term, as in a table.
+
+    Unlike the text under a heading, a definition has an article and no verb, and other entries stand around it.
+    """
+    start = np.flatnonzero(tokens.opens_paragraph)
+    after_term = (start - preceding(start) <= MAX_HEADWORD_TOKENS) & (start > 0) & tokens.matches(r"\w$", start - 1)
+    number = np.flatnonzero(after_term & tokens.among(language.articles, start))
+    number = number[~tokens.among(language.notices, start[number] - 1)]
+    if len(number) < 2:
+        return start[:0]
+    # Taggers take the participle of "a rope used for" for a finite verb.
+    doubtful = np.flatnonzero(tags == tag.VERB)
+    tags = tags.copy()
+    tags[doubtful[tokens.matches(language.past_participle, doubtful)]] = tag.PARTICIPLE
+    number = number[~verbs_around(start[number], tokens, tags, language).after]
+    close = np.diff(number) <= MAX_ENTRY_PARAGRAPHS
+    return start[np.union1d(number[1:][close], number[:-1][close])]
 
 
 def before_definition(tokens: Tokens, language: Language, positions: Ints) -> Flags:

@@ -31,10 +31,10 @@ def bracket_depths(tokens: Tokens) -> Ints:
 
 
 def find_skipped(tokens: Tokens, depth: Ints, language: Language) -> Flags:
-    """What patterns read past: quotation marks, inner brackets, and asides such as ", but not limited to,"."""
+    """What patterns read past: quotation marks, asterisks, inner brackets, and asides with their commas."""
     aside, comma = flags_at(ranges(*tokens.find(language.asides)), len(tokens)), tokens.among([","])
     aside |= comma & (preceding(aside) | following(aside))
-    return aside | (depth > 1) | tokens.among(list("\"“”‘’'"))
+    return aside | (depth > 1) | tokens.among(list("\"“”‘’'*"))
 
 
 def link_neighbours(tokens: Tokens, tags: Ints, depth: Ints, skipped: Flags, phrases: Phrases) -> Links:
@@ -88,6 +88,15 @@ def link_items(tokens: Tokens, tags: Ints, kept: Flags, phrases: Phrases, items:
     return _close(first[usable], second[usable], start[usable], items.lead_in[usable] + 1, kept)
 
 
+def link_entries(tokens: Tokens, phrases: Phrases, entries: Ints) -> Links:
+    """Each term that has a paragraph to itself with its definition, which starts at one of `entries`."""
+    first, second = phrases.numbers(phrases.end, tokens)[entries], phrases.numbers(phrases.start, tokens)[entries]
+    found = (first >= 0) & (second >= 0)
+    between = np.full((found.sum(), MAX_GAP_TOKENS), -1, dtype=np.int32)
+    between[:, 0] = entries[found]
+    return Links(first[found], second[found], between)
+
+
 def joined(parts: list[Links]) -> Links:
     return Links(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -116,7 +125,8 @@ def tabulate_links(
     through = flags_at(second[governed], len(phrases))[first]
     further = np.zeros(len(first), dtype=bool)
     loose = flags_at(second[governed & tokens.among(language.loose_prepositions, between[:, 0])], len(phrases))
-    further[through] = _attaches_further(tokens, tags, phrases, first[through], loose[first[through]], language)
+    loose = loose[first] & tokens.among([","], between[:, 0])
+    further[through] = _attaches_further(tokens, tags, phrases, first[through], loose[through], language)
     table = {
         "first": np.concatenate([first, first[through] - 1]).astype(np.int32),
         "second": np.concatenate([second, second[through]]).astype(np.int32),
@@ -132,7 +142,7 @@ def _attaches_further(
 ) -> Flags:
     """Whether examples after "X of Y" are likelier to be of X.
 
-    They are examples of a plural. Of two plurals they take the nearer, unless that is `loose`: after "with" or "for".
+    They are examples of a plural. Of two they take the nearer, unless it is `loose`: "tools for gardeners, such as".
     """
 
     def plural(phrase: Ints) -> Flags:

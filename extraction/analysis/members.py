@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from extraction.analysis import tagging as tag
-from extraction.analysis.language import Language
+from extraction.analysis.language import ENTRY_MARKS, Language
 from extraction.analysis.layout import Items, before_definition
-from extraction.analysis.retagging import make_nouns
+from extraction.analysis.retagging import look_plural, make_nouns
 from extraction.analysis.tokens import EPITHET, Tokens
 from extraction.arrays import Flags, Ints, flags_at, following, preceding, ranges
 
@@ -36,7 +36,9 @@ class Runs:
     ends: Flags
 
 
-def tag_members(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, items: Items, language: Language) -> None:
+def tag_members(
+    tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, items: Items, definitions: Ints, language: Language
+) -> None:
     """Correct `tags` so that each member of a list, and each term of a glossary, is a noun phrase."""
     if not language.grammar_words:
         return
@@ -98,9 +100,10 @@ def tag_members(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, it
     species = member & (length > 1) & (tags[first] == tag.NAME) & tokens.matches(f"^{EPITHET}$", first + 1)
     species &= tokens.matches(_GENUS, first)
 
-    headword = tokens.opens_sentence[first] & before_definition(tokens, language, runs.after) & (length < 3)
-    headword &= tokens.among(language.articles, runs.after + 1)
-    item = flags_at(items.start, len(tags))[first] & (runs.ends | continued) & (length < 3)
+    headword = before_definition(tokens, language, runs.after) & tokens.among(language.articles, runs.after + 1)
+    headword = (headword | np.isin(runs.after, definitions)) & tokens.opens_sentence[first] & (length < 3)
+    item = flags_at(items.start, len(tags))[first] & (length < 3)
+    item &= runs.ends | continued | tokens.among([",", *ENTRY_MARKS], runs.after)
     alone = (headword | item) & ~nominal & ~plain & ((tags[last] != tag.ADVERB) | (length == 1))
     make_nouns(
         tags, np.concatenate([last[heads | alone | (lead_up & ~nominal & ~plain)], first[unnamed]]), tokens, language
@@ -117,6 +120,16 @@ def tag_members(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, it
         enclosed = (cued & (inner | runs.ends | before_auxiliary)) | item | headword
         whole = enclosed & short & (length > 1) & tag.one_of(tags[last], tag.NOUNS)
         _tag_modifiers(tags, tokens, first[whole], last[whole], ((place == 0) & cued | headword)[whole], language)
+        # "coping saws" is a thing among things, but "reading books" may be one activity among others.
+        gerund = tokens.matches(language.gerund, first)
+        things = np.bincount(chain, nominal & ~gerund)[chain] > np.bincount(chain, gerund)[chain] - 1
+        tags[first[whole & gerund & (things | item | headword) & (length == 2) & (tags[first] == tag.PARTICIPLE)]] = (
+            tag.MODIFIER
+        )
+    # Among plurals, a word that looks like one is one.
+    plurals = np.bincount(chain, tags[last] == tag.PLURAL)[chain] > 0
+    missed = last[member & bounded & plurals & (tags[last] == tag.NOUN)]
+    tags[missed[look_plural(missed, tokens, language)]] = tag.PLURAL
     tags[last[cued & modifies]] = tag.HANGING
 
 
@@ -127,7 +140,9 @@ def _find_hidden_verbs(tags: Ints, tokens: Tokens, runs: Runs, ending: Ints, lan
     ending = ending[tokens.among(["."], tokens.sentence_ends[tokens.sentence[runs.first[ending]]])]
     # With nothing after the run, its last word is the object.
     verb = runs.last[ending] - runs.ends[ending]
-    found = (verb > runs.first[ending]) & (tags[verb] == tag.NOUN) & (tags[verb - 1] != tag.ADJECTIVE)
+    found = (verb > runs.first[ending]) & tag.one_of(tags[verb], [tag.NOUN, tag.ADJECTIVE])
+    for word in (verb - 1, verb):
+        found &= (tags[word] != tag.ADJECTIVE) | ~tokens.matches(language.adjective, word)
     tags[verb[found]] = tag.VERB
     make_nouns(tags, verb[found & ~tag.one_of(tags[verb - 1], [*tag.NOUNS, tag.LABEL])] - 1, tokens, language)
 
@@ -152,7 +167,9 @@ def _find_runs(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, lan
     # The number of "such as caspase 3, ..." belongs to its run.
     numbers = np.flatnonzero((tags == tag.NUMBER) & tag.one_of(preceding(tags), [tag.NOUN, tag.NAME]))
     pauses = tokens.among([",", ";", ".", ")", "(", *language.conjunctions], numbers + 1)
-    kinds[numbers[pauses & tokens.matches("^[0-9]{1,3}$", numbers) & ~tokens.opens_sentence[numbers]]] = tag.LABEL
+    kinds[numbers[pauses & tokens.matches(r"^[0-9]{1,5}(?:\.[0-9]+)?$", numbers) & ~tokens.opens_sentence[numbers]]] = (
+        tag.LABEL
+    )
     kinds, opens = kinds[order], tokens.opens_sentence[order]
     content = tag.one_of(kinds, _CONTENT)
     goes_on = content & preceding(content) & ~opens & (preceding(order) + 1 == order)

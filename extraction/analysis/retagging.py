@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from extraction.analysis import tagging as tag
-from extraction.analysis.language import Language
-from extraction.analysis.layout import ENTRY_MARKS
+from extraction.analysis.language import ENTRY_MARKS, Language
 from extraction.analysis.tokens import SPECIES, Tokens
 from extraction.arrays import Flags, Ints, flags_at, following, preceding
 
@@ -48,7 +47,8 @@ def _by_word_lists(word_classes: Ints, tokens: Tokens, language: Language) -> In
         grammar = tokens.among(language.grammar_words)
         tags[is_word & (tags == tag.OTHER) & ~grammar] = tag.VERB
         numbers = np.flatnonzero(tags == tag.NUMBER)
-        numbers = numbers[tokens.matches(r"^\p{L}", numbers) & ~tokens.matches(language.numeral, numbers)]
+        # Taggers take "5-fluorouracil" for a number.
+        numbers = numbers[tokens.matches(r"^\p{L}|-\p{L}{7}", numbers) & ~tokens.matches(language.numeral, numbers)]
         make_nouns(tags, numbers, tokens, language)
         tags[grammar & tag.one_of(tags, [tag.PARTICIPLE, tag.PLURAL])] = tag.OTHER
     tags[tokens.among(language.function_words)] = tag.OTHER
@@ -85,6 +85,10 @@ def _names_and_labels(tags: Ints, tokens: Tokens, language: Language) -> None:
     common = (before == tag.NOUN) | ((before == tag.NAME) & tokens.opens_sentence[odd - 1])
     lettered = designation & common & ~initial & (after != tag.NAME) & ~tokens.among(language.grammar_words, odd)
     lettered |= tokens.matches("^A$", odd) & (before == tag.NOUN) & ~initial
+    # The pronoun is followed by its verb, and the I of "troponin I" by a pause.
+    pause = tokens.among([",", ";", ".", "(", ")", *language.conjunctions], odd + 1)
+    named = tag.one_of(before, [tag.NOUN, tag.VERB]) & tokens.matches(r"^\p{Ll}{5}", odd - 1)
+    lettered |= tokens.matches("^I$", odd) & pause & named
     graded = tokens.among(language.graded_nouns, odd - 1) & (designation | tokens.matches("^[0-9]", odd))
     graded &= designation | tag.one_of(after, [*tag.NOUNS, tag.ADJECTIVE]) | (tags[odd - 2] == tag.NOUN)
     labels = odd[joined & (lettered | graded)]
@@ -100,12 +104,16 @@ def _nouns_by_place(tags: Ints, tokens: Tokens, language: Language) -> None:
     ends = tokens.among([".", ";", ")", "!", "?", *language.of], at + 1) | following(tokens.opens_paragraph)[at]
     ends |= (after == tag.AUXILIARY) | (at + 1 == len(tags))
     stands_alone = ends | tokens.among([*language.prepositions, *language.clause_words], at + 1)
+    stands_alone |= tokens.among(language.clause_words, at + 2) & (after == tag.OTHER)
     indefinite = tokens.among(language.indefinite_articles, at - 1) & (before == tag.DETERMINER)
     verbal = tag.one_of(own, [tag.VERB, tag.PARTICIPLE]) & ~tokens.matches(language.past_participle, at)
     article = tokens.among(language.articles, at - 1) & (before == tag.DETERMINER)
     noun = (indefinite & stands_alone & (own == tag.ADJECTIVE)) | (
         article & verbal & (stands_alone | (own == tag.VERB))
     )
+    # In "riddle: a coarse sieve" a bare verb would not agree with its subject.
+    genus = tokens.among(ENTRY_MARKS, at - 3) & tokens.among(language.indefinite_articles, at - 2)
+    noun |= genus & verbal & (own == tag.VERB) & ~look_plural(at, tokens, language)
     noun &= ~opens
     defined = np.flatnonzero(opens & (after == tag.AUXILIARY))
     noun[defined] = tokens.among(language.indefinite_articles, at[defined] + 2)
@@ -116,7 +124,8 @@ def _nouns_by_place(tags: Ints, tokens: Tokens, language: Language) -> None:
     cued = flags_at(tokens.find(language.list_cues)[0], len(tags) + 2)
     hypernym = cued[at + 1] | (cued[at + 2] & (after == tag.COMMA)) | tokens.among(language.others, at - 1)
     hypernym = np.flatnonzero(hypernym & (own == tag.VERB) & ~tag.one_of(after, [*tag.NOUNS, tag.DETERMINER]))
-    noun[hypernym] |= look_plural(at[hypernym], tokens, language)
+    no_subject = (opens | tag.one_of(before, [tag.ADJECTIVE, tag.VERB]))[hypernym] & verbal[hypernym]
+    noun[hypernym] |= look_plural(at[hypernym], tokens, language) | no_subject
     make_nouns(tags, at[noun], tokens, language)
 
 

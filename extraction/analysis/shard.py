@@ -7,11 +7,19 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis import tagging as tag
-from extraction.analysis.abbreviations import find_abbreviations
+from extraction.analysis.abbreviations import Abbreviations, find_abbreviations, tabulate_abbreviations, tag_long_forms
 from extraction.analysis.clauses import verbs_around
 from extraction.analysis.language import Language
-from extraction.analysis.layout import before_definition, find_items
-from extraction.analysis.links import bracket_depths, find_skipped, joined, link_items, link_neighbours, tabulate_links
+from extraction.analysis.layout import before_definition, find_definitions, find_items
+from extraction.analysis.links import (
+    bracket_depths,
+    find_skipped,
+    joined,
+    link_entries,
+    link_items,
+    link_neighbours,
+    tabulate_links,
+)
 from extraction.analysis.lists import find_lists
 from extraction.analysis.members import tag_members
 from extraction.analysis.phrases import Phrases, find_phrases
@@ -42,18 +50,22 @@ class Analysis(Tables):
         depth, items = bracket_depths(tokens), find_items(tokens, language)
         skipped = find_skipped(tokens, depth, language)
         tags = retag(word_classes, tokens, language)
-        tag_members(tags, tokens, depth > 0, skipped, items, language)
+        defined = find_abbreviations(tokens, language)
+        tag_long_forms(tags, tokens, defined, language)
+        definitions = find_definitions(tokens, tags, language)
+        tag_members(tags, tokens, depth > 0, skipped, items, definitions, language)
         phrases = find_phrases(tokens, tags, depth, language)
         spellings, terms = find_terms(tokens, tags, phrases, language)
-        spellings, abbreviations = find_abbreviations(tokens, tags, spellings, language)
+        spellings, abbreviations = tabulate_abbreviations(tokens, tags, defined, spellings, language)
 
         outside = ~skipped & (depth == 0)
         after = np.where(phrases.depth == 0, _next_of(outside)[phrases.end], _next_of(~skipped)[phrases.end])
         neighbours = link_neighbours(tokens, tags, depth, skipped, phrases)
         listed = link_items(tokens, tags, outside, phrases, items, language)
-        links, gaps = tabulate_links(tokens, tags, phrases, joined([neighbours, listed]), language)
+        entries = link_entries(tokens, phrases, definitions)
+        links, gaps = tabulate_links(tokens, tags, phrases, joined([neighbours, listed, entries]), language)
         table = terms.hstack(find_lists(tokens, tags, phrases, neighbours, after, language)).with_columns(
-            **_grammar(tokens, tags, phrases, after, language),
+            **_grammar(tokens, tags, phrases, after, definitions, defined, language),
             item=flags_at(listed.second, len(phrases)),
             before=tokens.form[phrases.start - 1],
             after=tokens.form.take(phrases.end, mode="clip"),
@@ -64,9 +76,7 @@ class Analysis(Tables):
         )
         counts = np.bincount(tokens.form, minlength=len(tokens.forms)).astype(np.int32)
         forms = pl.DataFrame({"text": tokens.forms, "count": counts})
-        abbreviations = abbreviations.drop("token").with_columns(
-            **_sentences(tokens, abbreviations["token"].to_numpy())
-        )
+        abbreviations = abbreviations.with_columns(**_sentences(tokens, defined.short))
         return cls(forms, spellings, table, links, gaps, abbreviations)
 
 
@@ -86,18 +96,31 @@ def _sentences(tokens: Tokens, positions: Ints) -> dict[str, Ints]:
     }
 
 
-def _grammar(tokens: Tokens, tags: Ints, phrases: Phrases, after: Ints, language: Language) -> dict[str, Flags]:
+def _grammar(
+    tokens: Tokens,
+    tags: Ints,
+    phrases: Phrases,
+    after: Ints,
+    definitions: Ints,
+    defined: Abbreviations,
+    language: Language,
+) -> dict[str, Flags]:
     """What patterns ask of a phrase and its clause."""
     start, plural = phrases.start, tags[phrases.noun] == tag.PLURAL
     first = (tokens.opens_sentence | preceding(tokens.opens_sentence & tokens.among(['"', "“"])))[start]
+    # A long form is one subject, however many phrases it has: "Loss of load (LOL) is a".
+    opening = tokens.opens_sentence[defined.first - (tags[defined.first - 1] == tag.DETERMINER) * (defined.first > 0)]
+    ends_subject = flags_at(defined.last[opening], len(tokens))[phrases.end - 1]
+    # "EEG: electroencephalogram" gives a long form, not a hypernym.
+    defines = before_definition(tokens, language, after) & ~np.isin(after + 1, defined.first)
     kinds = np.flatnonzero(tokens.among(language.kind_nouns, start - 2) & tokens.among(language.of, start - 1))
     verbs = verbs_around(start, tokens, tags, language)
     return {
         "plural": plural,
         # "kinds of cheese" has examples as a plural does.
         "several": plural | flags_at(kinds[look_plural(start[kinds] - 2, tokens, language)], len(start)),
-        "opens": first | (tags[start - 1] == tag.COMMA),
-        "entry": first & before_definition(tokens, language, after),
+        "opens": first | ends_subject | (tags[start - 1] == tag.COMMA),
+        "entry": first & (defines | np.isin(phrases.end, definitions)),
         "subject": tags.take(after, mode="clip") == tag.AUXILIARY,
         # A heading or a caption needs no verb.
         "lacks_verb": ~verbs.before & ~verbs.after & tokens.among(STOPS, tokens.sentence_ends)[tokens.sentence[start]],

@@ -10,9 +10,9 @@ import polars as pl
 from extraction.analysis.capitals import ordinary_spellings
 from extraction.analysis.language import Language
 from extraction.arrays import Flags, Ints, following
-from extraction.reading.characters import MARKS, RESPELLED
+from extraction.reading.characters import MARKS, NOTE_MARK, RESPELLED
 
-_LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}{MARKS}]"
+_LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}{MARKS}--⁰¹²³⁴-⁹]"
 _HYPHEN = "[-‐‑]"
 #: The Latin word for a species, and that with the initial of its genus: "E. coli", but not "Plan B. then".
 EPITHET = r"[a-z]{3,}(?:[aiox]|ae|[aiou]s|um|[ae]ns|[ai]le|ense|[oi]ides|genes|olor)"
@@ -23,6 +23,8 @@ _KINDS = (
     r"[A-Z][A-Za-z0-9]{0,11}(?:\+\+|[+#])(?-u:\B)",  # C++, C#, CD4+
     r"(?:[A-Za-z]{2,}\.(?:js|com|org|net)|[A-Z]*\.NET|[A-Z]+/[A-Z]+|and/or|en/of|y/o)(?-u:\b)",
     rf"[0-9]+(?:[.,][0-9]+)+(?:{_HYPHEN}\p{{L}}{_LETTER}*)*",  # 1,000 and 1,3-diene
+    r"[A-Za-z]{1,2}[²³][⁺⁻]?",  # km² and Ca²⁺
+    NOTE_MARK,
     # Hyphens and apostrophes, but not 's.
     rf"{_LETTER}+(?:{_HYPHEN}{_LETTER}+|['’](?:[\p{{L}}--s]{_LETTER}*|s{_LETTER}+))*",
     r"['’]s(?-u:\b)",
@@ -124,7 +126,7 @@ def _split(shard: Path) -> Tokens:
     end = np.cumsum(spaced.str.len_bytes().to_numpy()[piece], dtype=np.int32) + margins[paragraph]
     bare = spaced.str.strip_chars_start(" ")
     start = end - bare.str.len_bytes().to_numpy().astype(np.int32)[piece]
-    plain = bare.str.replace_many(RESPELLED)
+    plain = bare.str.replace_many(RESPELLED).str.replace(f"^{NOTE_MARK}$", "")
     forms, form = _numbered(plain)
 
     lengths = fields["text"].str.len_bytes().to_numpy().astype(np.int32)

@@ -17,6 +17,7 @@ from extraction.evidence.mentions import Mentions
 from extraction.evidence.names import settle_capitals
 from extraction.evidence.options import Options
 from extraction.evidence.passages import passages_in
+from extraction.evidence.referents import settle_referents
 from extraction.progress import Progress, between, in_parallel, quietly
 from extraction.tables import Tables
 from extraction.vectors.contexts import COLUMNS, corpus_vectors, count_contexts
@@ -127,6 +128,8 @@ def gather(
     lemmas = terms["lemma"].gather(abbreviations["word"])
     abbreviations = abbreviations.filter(pl.col("short").str.starts_with(lemmas)).drop("short")
     return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result(), passages)
+    matches = settle_referents(matches, abbreviations, vocabulary)
+    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result())
 
 
 def _vectors(shards: Shards, terms: pl.DataFrame) -> pl.DataFrame:

@@ -85,7 +85,7 @@ def find_matches(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
         mentions["earlier"][word] * runs_back,
     )
     members[np.abs(word - other) <= np.where(other_first, mentions["earlier"][word], mentions["later"][word])] = 0
-    most = np.where(links["fixed"].is_null(), MAX_LEARNED_MEMBERS, MAX_LIST_MEMBERS)
+    most = np.where(links["fixed"].is_null().to_numpy(), MAX_LEARNED_MEMBERS, MAX_LIST_MEMBERS)
     link, distance = spread(1 + np.minimum(members, most))
     word, other = word[link] + np.where(other_first[link], distance, -distance), other[link]
     return mentions.cite(
@@ -110,14 +110,16 @@ def _patterned_links(mentions: Mentions, learned: pl.DataFrame) -> pl.DataFrame:
     )
     gaps = gaps.filter(pl.any_horizontal(pl.col("text").is_in(learned["text"].implode()), "^fits .*$"))
     links = _both_ways(mentions).join(gaps, on="gap", maintain_order="left")
-    first = np.where(links["other_first"], links["other"], links["word"])
-    second, word = np.where(links["other_first"], links["word"], links["other"]), links["word"].to_numpy()
+    word, other, other_first = (links[column].to_numpy() for column in ("word", "other", "other_first"))
+    first, second = np.where(other_first, other, word), np.where(other_first, word, other)
+    # What follows "Herbs:" is no definition.
+    examples = mentions["item"][second] | (mentions["plural"][first] & (mentions["later"][second] > 0))
     links = links.with_columns(
         before=mentions.analysis.forms["text"].gather(mentions["before"][first]).str.to_lowercase(),
         opens=mentions["opens"][first]
         | (mentions["opens"][first - mentions["earlier"][first]] & mentions["closed"][first]),
-        plural=mentions["several"][links["other"].to_numpy()],
-        entry=mentions["entry"][first] & ~mentions["subject"][second],
+        plural=mentions["several"][other],
+        entry=mentions["entry"][first] & ~mentions["subject"][second] & ~examples,
         listing=mentions["item"][word] | (mentions["closed"][word] & (mentions["later"][word] > 0)),
         beside_verb=pl.col("text").str.starts_with(",") | ~pl.Series(mentions["lacks_verb"][first]),
     )
