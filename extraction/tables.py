@@ -35,5 +35,5 @@ class Tables:
         return cls(**{field.name: cls.read(folder, field.name) for field in fields(cls)})
 
     @staticmethod
-    def read(folder: Path, table: str) -> pl.DataFrame:
-        return pl.read_parquet(folder / f"{table}.parquet", glob=False)
+    def read(folder: Path, table: str, columns: list[str] | None = None) -> pl.DataFrame:
+        return pl.read_parquet(folder / f"{table}.parquet", columns=columns, glob=False)

@@ -86,7 +86,7 @@ def tabulate_abbreviations(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The spellings with more rows for short and long forms, and a row for each definition.
 
-    That has `word` (the short form) and `other` as rows of the spellings, and their bytes.
+    That has `word` (the short form) and `other` as rows of the spellings, their bytes, and `short` as it is written.
     """
     short, first, last = defined
     first, last = np.concatenate([short, first]), np.concatenate([short, last])
@@ -112,7 +112,7 @@ def tabulate_abbreviations(
         {name: rows[side], f"{name}_start": starts[side], f"{name}_end": ends[side]}
         for side, name in enumerate(["word", "other"])
     ]
-    return pl.concat([spellings, added]), pl.DataFrame({**sides[0], **sides[1]})
+    return pl.concat([spellings, added]), pl.DataFrame({**sides[0], **sides[1], "short": added["text"][: len(short)]})
 
 
 def _long_then_short(tokens: Tokens, language: Language) -> Iterator[tuple[int, int, int]]:

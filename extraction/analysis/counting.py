@@ -14,9 +14,9 @@ SHARDS_AT_ONCE = 20
 BUCKETS = 2**26
 
 
-def in_groups(analyses: Sequence[Path], table: str) -> Iterator[list[pl.DataFrame]]:
+def in_groups(analyses: Sequence[Path], table: str, columns: list[str] | None = None) -> Iterator[list[pl.DataFrame]]:
     for start in range(0, len(analyses), SHARDS_AT_ONCE):
-        yield [Analysis.read(folder, table) for folder in analyses[start : start + SHARDS_AT_ONCE]]
+        yield [Analysis.read(folder, table, columns) for folder in analyses[start : start + SHARDS_AT_ONCE]]
 
 
 def add_up(analyses: Sequence[Path], table: str, least: int, kept: pl.Expr) -> pl.DataFrame:
@@ -34,7 +34,7 @@ def add_up(analyses: Sequence[Path], table: str, least: int, kept: pl.Expr) -> p
 def _upper_bounds(analyses: Sequence[Path], table: str) -> Ints:
     """Counts by hash. Texts that share a bucket share a count, so none is counted too low."""
     counts = np.zeros(BUCKETS, dtype=np.uint32)
-    for rows in map(pl.concat, in_groups(analyses, table)):
+    for rows in map(pl.concat, in_groups(analyses, table, ["text", "count"])):
         np.add.at(counts, _buckets(rows), rows["count"].to_numpy().astype(np.uint32))
     return counts
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from extraction.analysis import tagging as tag
 from extraction.analysis.abbreviations import Abbreviations, find_abbreviations, tabulate_abbreviations, tag_long_forms
+from extraction.analysis.chains import find_runs
 from extraction.analysis.clauses import verbs_around
 from extraction.analysis.language import Language
 from extraction.analysis.layout import before_definition, find_definitions, find_items
@@ -42,7 +43,7 @@ class Analysis(Tables):
     links: pl.DataFrame
     #: A row for each distinct text between two phrases, and `bare`: that text without a closing determiner.
     gaps: pl.DataFrame
-    #: A row each time that an abbreviation is defined: word and other (rows of `spellings`), and their place.
+    #: A row each time that an abbreviation is defined: word and other (rows of `spellings`), short, and their place.
     abbreviations: pl.DataFrame
 
     @classmethod
@@ -53,7 +54,7 @@ class Analysis(Tables):
         defined = find_abbreviations(tokens, language)
         tag_long_forms(tags, tokens, defined, language)
         definitions = find_definitions(tokens, tags, language)
-        tag_members(tags, tokens, depth > 0, skipped, items, definitions, language)
+        tag_members(tags, tokens, find_runs(tags, tokens, depth > 0, skipped, language), items, definitions, language)
         phrases = find_phrases(tokens, tags, depth, language)
         spellings, terms = find_terms(tokens, tags, phrases, language)
         spellings, abbreviations = tabulate_abbreviations(tokens, tags, defined, spellings, language)

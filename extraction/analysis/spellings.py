@@ -54,17 +54,24 @@ def find_terms(tokens: Tokens, tags: Ints, phrases: Phrases, language: Language)
     start = tokens.start[first]
     offset, length = start - anchors(tokens, phrases, language)[phrase], tokens.end[last] - start
 
-    def words(rows: Ints) -> list[Ints]:
-        places = [np.where(size[rows] == n + 1, last[rows], first[rows] + n) for n in range(MAX_TERM_TOKENS)]
-        return [np.where(n < size[rows], tokens.form.take(at, mode="clip"), -1) for n, at in enumerate(places)]
+    def words(rows: Ints | slice) -> list[Ints]:
+        """The last form of each use, and then the others in their order."""
+        inner = [tokens.form.take(first[rows] + n, mode="clip") for n in range(MAX_TERM_TOKENS - 1)]
+        return [tokens.form[last[rows]], *(np.where(n + 1 < size[rows], form, -1) for n, form in enumerate(inner))]
 
-    examples, spelling = distinct_rows([*words(np.arange(len(phrase))), offset, length])
+    examples, spelling = distinct_rows([*words(slice(None)), offset, length])
+    final, *leading = words(examples)
     counts = {
         name: np.bincount(spelling[flags], minlength=len(examples)).astype(np.int32)
         for name, flags in _traits(tokens, tags, phrases, uses, whole, language).items()
     }
     spellings = pl.DataFrame(
-        {"text": spell(tokens.forms, words(examples)), **counts, "offset": offset[examples], "length": length[examples]}
+        {
+            "text": spell(tokens.forms, [*leading, final]),
+            **counts,
+            "offset": offset[examples],
+            "length": length[examples],
+        }
     )
     terms = np.full((len(TERM_COLUMNS), len(phrases)), -1, dtype=np.int32)
     terms[column, phrase] = spelling
@@ -155,8 +162,9 @@ def _traits(
     # "Apollo 11" is a name, as "Apollo" is.
     noun = np.where(noun == tag.LABEL, tags[phrases.noun[phrase] - 1], noun)
     title = tokens.among(language.titles) | (tokens.matches(r"^(?:\p{Lu}\.)+$") & tokens.spaced)
-    title |= preceding(title | tokens.matches(r"^\p{Lu}$")) & tokens.among(["."])
-    symbol = tokens.matches(r"^[-_=+*/\\^<>|~@{}%]$")
+    stops = np.flatnonzero(tokens.among(["."]))
+    title[stops] = preceding(title)[stops] | tokens.matches(r"^\p{Lu}$", stops - 1)
+    symbol = tokens.among(list("-_=+*/\\^<>|~@{}%"))
     glued_before, glued_after = preceding(symbol) & ~tokens.spaced, following(symbol & ~tokens.spaced)
     return {
         "count": np.ones(len(phrase), dtype=bool),

@@ -1,5 +1,6 @@
 """The corpus's terms: every shard's spellings, merged by lemma."""
 
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -60,8 +61,8 @@ def merge_terms(
         "text", pl.col("term").cast(pl.Int32)
     )
     by_shard = []
-    for group in in_groups(analyses, "spellings"):
-        found = pl.concat(group).select("text").join(numbers, on="text", how="left", maintain_order="left")
+    for group in in_groups(analyses, "spellings", ["text"]):
+        found = pl.concat(group).join(numbers, on="text", how="left", maintain_order="left")
         by_shard += np.split(found["term"].fill_null(-1).to_numpy(), np.cumsum([len(table) for table in group])[:-1])
     return terms, by_shard
 
@@ -94,6 +95,10 @@ def _lemmatise(spellings: pl.DataFrame, forms: pl.DataFrame, known: pl.Series, l
     nouns = set(known)
     for key in nouns:
         attested[key] = attested.get(key, 0) + 2
+    endings = "|".join(re.escape(rule[0]) for rule in language.plural_endings)
+    # Most nouns are singular, and end as no plural does.
+    may_change = pl.col("lower").str.contains(f"(?:{endings})$") | pl.col("lower").is_in(list(language.irregular))
+    common = common.filter(may_change | (pl.col("plural") > 0))
     common = common.join(forms.select(lower="word", uses="count"), on="lower", how="left").fill_null(0)
     lemmas = {
         form: other

@@ -1,15 +1,17 @@
 """Splitting a shard into tokens and sentences, as arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
 from extraction.analysis.capitals import ordinary_spellings
 from extraction.analysis.language import Language
-from extraction.arrays import Flags, Ints, following
+from extraction.arrays import Flags, Ints, distinct_rows, flags_at, following, spread
 from extraction.reading.characters import MARKS, NOTE_MARK, RESPELLED
 
 _LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}{MARKS}--⁰¹²³⁴-⁹]"
@@ -17,9 +19,11 @@ _HYPHEN = "[-‐‑]"
 #: The Latin word for a species, and that with the initial of its genus: "E. coli", but not "Plan B. then".
 EPITHET = r"[a-z]{3,}(?:[aiox]|ae|[aiou]s|um|[ae]ns|[ai]le|ense|[oi]ides|genes|olor)"
 SPECIES = rf"[A-Z]\. {EPITHET}"
+# It is the only token with a space in it. Until the text is split, that space is a tie.
+_SPECIES_IN_TEXT, _TIE = rf"""((?:^|[ (\["“‘])[A-Z]\.) ({EPITHET}(?-u:\b))""", "\x01"
 _KINDS = (
     r"(?:\p{L}\.){2,}",  # e.g., U.S.
-    rf"{SPECIES}(?-u:\b)",
+    rf"[A-Z]\.{_TIE}[a-z]+",
     r"[A-Z][A-Za-z0-9]{0,11}(?:\+\+|[+#])(?-u:\B)",  # C++, C#, CD4+
     r"(?:[A-Za-z]{2,}\.(?:js|com|org|net)|[A-Z]*\.NET|[A-Z]+/[A-Z]+|and/or|en/of|y/o)(?-u:\b)",
     rf"[0-9]+(?:[.,][0-9]+)+(?:{_HYPHEN}\p{{L}}{_LETTER}*)*",  # 1,000 and 1,3-diene
@@ -30,10 +34,31 @@ _KINDS = (
     r"['’]s(?-u:\b)",
     r"[^ ]",
 )
-# A token takes the spaces before it, so the tokens' lengths add up to their offsets.
-TOKEN = rf" *(?:{'|'.join(_KINDS)})"
+TOKEN = "|".join(_KINDS)
+# Up to this many words are found sooner by comparing than by looking up.
+FEW_WORDS = 6
 STOPS = [".", "!", "?"]
 BULLET = r"^(?:[-–—*+•◦▪▫‣⁃·●○■□►▶➢✓\x{f0a7}\x{f0b7}]|\(?(?:[0-9]{1,2}|[a-z]|[ivx]{2,4})\)|(?:[0-9]{1,2}|[a-z])\.) "
+
+
+class Numbered(NamedTuple):
+    """Some texts: the distinct ones in the order in which they come, and each text's place among those."""
+
+    distinct: pl.Series
+    number: Ints
+
+
+class Words(NamedTuple):
+    """A number for each form in lower case, and each token's number."""
+
+    numbers: dict[str, int]
+    of_token: Ints
+
+    @classmethod
+    def of(cls, forms: pl.Series, form: Ints) -> Self:
+        lower = forms.str.to_lowercase().to_list()
+        numbers = dict(zip(lower, range(len(lower)), strict=True))
+        return cls(numbers, np.fromiter(map(numbers.get, lower), np.int32, len(lower)).take(form))
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,7 @@ class Tokens:
 
     forms: pl.Series
     form: Ints
+    words: Words
     start: Ints
     end: Ints
     line: Ints
@@ -74,36 +100,47 @@ class Tokens:
         """The last token of each sentence."""
         return np.append(np.flatnonzero(self.opens_sentence)[1:], len(self)) - 1
 
-    def among(self, words: list[str], at: Ints | None = None) -> Flags:
+    def among(self, words: Sequence[str], at: Ints | None = None) -> Flags:
         """Whether each token, or each of those `at` some positions, is one of `words` in any letter case."""
-        return self.lower_forms.is_in(words).to_numpy().take(self._forms_at(at))
+        numbers, word = self.words
+        wanted = [numbers[each] for each in words if each in numbers]
+        word = word if at is None else word.take(at, mode="clip")
+        if len(wanted) > FEW_WORDS:
+            return flags_at(np.array(wanted), len(self.forms)).take(word)
+        found = np.zeros(word.shape, dtype=bool)
+        for number in wanted:
+            found |= word == number
+        return found
 
     def matches(self, pattern: str, at: Ints | None = None) -> Flags:
-        if at is not None and len(at) < len(self.forms):
-            return self.forms.gather(self._forms_at(at)).str.contains(pattern).to_numpy()
-        return self.forms.str.contains(pattern).to_numpy().take(self._forms_at(at))
+        """Whether a regular expression is found in each token, or in each of those `at` some positions."""
+        form = self.form if at is None else self.form.take(at, mode="clip")
+        if not len(form):
+            return np.zeros(0, dtype=bool)
+        # Each form is tried once, and only when it is asked about.
+        verdicts = self._verdicts.setdefault(pattern, np.full(len(self.forms), -1, dtype=np.int8))
+        untried = np.flatnonzero((verdicts < 0) & (at is None or flags_at(form, len(verdicts))))
+        if len(untried):
+            verdicts[untried] = self.forms.gather(untried).str.contains(pattern).to_numpy()
+        return verdicts.take(form).view(bool)
 
     def find(self, wordings: list[str]) -> tuple[Ints, Ints]:
         """The starts and ends of wordings such as "and_so_on", in which * stands for any word."""
-        if not wordings:
-            return self.form[:0], self.form[:0]
         split = [wording.split("_") for wording in wordings]
-        words = sorted({word for wording in split for word in wording})
-        numbers = self.lower_forms.cast(pl.Enum(words), strict=False).to_physical().cast(pl.Int16).fill_null(-1)
-        number = numbers.to_numpy()
-        possible = np.flatnonzero(np.isin(number, [words.index(wording[0]) for wording in split]).take(self.form))
-        first = number[self.form[possible]]
-        starts, ends = [], []
+        possible = np.flatnonzero(self.among([wording[0] for wording in split]))
+        starts, ends = [possible[:0]], [possible[:0]]
         for wording in split:
-            found = possible[first == words.index(wording[0])]
-            for offset, word in enumerate(wording[1:], 1):
-                found = found[(number[self._forms_at(found + offset)] == words.index(word)) | (word == "*")]
+            found = possible
+            for offset, word in enumerate(wording):
+                found = found if word == "*" else found[self.among([word], found + offset)]
             starts.append(found)
             ends.append(np.minimum(found + len(wording), len(self)))
         return np.concatenate(starts), np.concatenate(ends)
 
-    def _forms_at(self, positions: Ints | None) -> Ints:
-        return self.form if positions is None else self.form.take(positions, mode="clip")
+    @cached_property
+    def _verdicts(self) -> dict[str, Ints]:
+        """For each regular expression and each form: 1 if it matches, 0 if not, and -1 until that is known."""
+        return {}
 
 
 def read_tokens(shard: Path, language: Language) -> Tokens:
@@ -118,33 +155,57 @@ def read_tokens(shard: Path, language: Language) -> Tokens:
 def _split(shard: Path) -> Tokens:
     lines = pl.Series(shard.read_bytes().decode().split("\n")[:-1])
     fields = lines.str.splitn("\t", 2).struct.rename_fields(["line", "text"]).struct.unnest()
-    pieces = fields["text"].str.extract_all(TOKEN)
-    paragraph = np.repeat(np.arange(len(lines), dtype=np.int32), pieces.list.len().to_numpy())
-    # Before each paragraph stand its line number, a tab and the previous paragraph's line break.
-    margins = np.cumsum(fields["line"].str.len_bytes().to_numpy() + 2, dtype=np.int32) - 1
-    spaced, piece = _numbered(pieces.explode())
-    end = np.cumsum(spaced.str.len_bytes().to_numpy()[piece], dtype=np.int32) + margins[paragraph]
-    bare = spaced.str.strip_chars_start(" ")
-    start = end - bare.str.len_bytes().to_numpy().astype(np.int32)[piece]
-    plain = bare.str.replace_many(RESPELLED).str.replace(f"^{NOTE_MARK}$", "")
+    texts, paragraph, start, end = _pieces(fields["text"])
+    plain = texts.distinct.str.replace_many(RESPELLED | {_TIE: " "}).str.replace(f"^{NOTE_MARK}$", "")
     forms, form = _numbered(plain)
 
-    lengths = fields["text"].str.len_bytes().to_numpy().astype(np.int32)
     bullet = fields["text"].str.extract(BULLET, 0).str.len_bytes().fill_null(0).to_numpy().astype(np.int32)
-    text_starts = np.cumsum(lengths, dtype=np.int32) - lengths + margins + bullet
-    kept = (plain != "").to_numpy()[piece] & (start >= text_starts[paragraph])
+    lengths = fields["text"].str.len_bytes().to_numpy().astype(np.int32) + 1
+    text_starts = np.cumsum(lengths, dtype=np.int32) - lengths + bullet
+    kept = (plain != "").to_numpy().take(texts.number) & (start >= text_starts.take(paragraph))
     paragraph = paragraph[kept]
+    # Before each paragraph stand its line number and a tab.
+    margin = np.cumsum(fields["line"].str.len_bytes().to_numpy() + 1, dtype=np.int32).take(paragraph)
     opens = np.diff(paragraph, prepend=-1) > 0
-    line = fields["line"].cast(pl.Int32).to_numpy()[paragraph]
+    form = form.take(texts.number[kept])
     return Tokens(
-        forms, form[piece[kept]], start[kept], end[kept], line, opens.copy(), opens, opens & (bullet > 0)[paragraph]
+        forms=forms,
+        form=form,
+        words=Words.of(forms, form),
+        start=start[kept] + margin,
+        end=end[kept] + margin,
+        line=fields["line"].cast(pl.Int32).to_numpy().take(paragraph),
+        opens_sentence=opens.copy(),
+        opens_paragraph=opens,
+        bulleted=opens & (bullet > 0).take(paragraph),
     )
 
 
-def _numbered(texts: pl.Series) -> tuple[pl.Series, Ints]:
-    """The distinct texts in the order in which they come, and each text's place among them."""
-    distinct = texts.unique(maintain_order=True)
-    return distinct, texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+def _pieces(paragraphs: pl.Series) -> tuple[Numbered, Ints, Ints, Ints]:
+    """Each match of `TOKEN`: its text, its paragraph, and its bytes if the paragraphs stood one to a line.
+
+    The regular expression is slow, so it sees only the distinct stretches between spaces.
+    """
+    stretches = paragraphs.str.replace_all(_SPECIES_IN_TEXT, "${1}" + _TIE + "${2}").str.split(" ")
+    distinct, stretch = _numbered(stretches.explode())
+    pieces = distinct.str.extract_all(TOKEN)
+    counts, texts = pieces.list.len().to_numpy().astype(np.int32), pieces.explode().drop_nulls()
+    sizes, lengths = (each.str.len_bytes().to_numpy().astype(np.int32) for each in (distinct, texts))
+    # The pieces of a stretch fill it, so each one's place in it follows from their lengths.
+    within = np.cumsum(lengths, dtype=np.int32) - np.repeat(np.cumsum(sizes, dtype=np.int32) - sizes, counts)
+    steps = sizes.take(stretch) + 1
+    owner, place = spread(counts.take(stretch))
+    piece = (np.cumsum(counts) - counts).take(stretch).take(owner) + place
+    end = (np.cumsum(steps, dtype=np.int32) - steps).take(owner) + within.take(piece)
+    paragraph = np.repeat(np.arange(len(paragraphs), dtype=np.int32), stretches.list.len().to_numpy()).take(owner)
+    distinct, number = _numbered(texts)
+    return Numbered(distinct, number.take(piece)), paragraph, end - lengths.take(piece), end
+
+
+def _numbered(texts: pl.Series) -> Numbered:
+    # Hashes of 64 bits are quicker to compare than texts, and a shard has far too few for two to clash.
+    firsts, number = distinct_rows([texts.hash().to_numpy()])
+    return Numbered(texts.gather(firsts), number)
 
 
 def _after_sentence_ends(tokens: Tokens, language: Language) -> Ints:

@@ -1,5 +1,6 @@
 """One analysed shard, seen through the vocabulary of the whole corpus."""
 
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.shard import Analysis
-from extraction.analysis.spellings import TERM_COLUMNS, is_whole
+from extraction.analysis.spellings import PLACE, TERM_COLUMNS, is_whole
 from extraction.arrays import Flags, Floats, Ints
 
 
@@ -15,7 +16,11 @@ class Mentions:
     def __init__(self, shard: int, folder: Path, term_of_spelling: Ints, language: Language) -> None:
         self.shard = shard
         self.language = language
-        self.analysis = Analysis.load(folder)
+        # The spellings' texts and counts are most of an analysis, and the terms have taken them over.
+        tables = (
+            Analysis.read(folder, each.name, PLACE if each.name == "spellings" else None) for each in fields(Analysis)
+        )
+        self.analysis = Analysis(*tables)
         self.phrases = self.analysis.phrases
         self._spellings = self.phrases.select(TERM_COLUMNS).to_numpy(order="c")
         self._term_of_spelling = np.pad(term_of_spelling, (0, 1), constant_values=-1).astype(np.int32)
@@ -74,7 +79,5 @@ class Mentions:
         """A row, with a citation, each time that `word`, written as `short`, is defined as short for `other`."""
         found = self.analysis.abbreviations
         terms = {side: self._term_of_spelling[found[side].to_numpy()] for side in ("word", "other")}
-        found = found.with_columns(
-            **terms, short=self.analysis.spellings["text"].gather(found["word"]), shard=pl.lit(self.shard, pl.Int32)
-        )
+        found = found.with_columns(**terms, shard=pl.lit(self.shard, pl.Int32))
         return found.filter(pl.col("word") >= 0, pl.col("other") >= 0, pl.col("word") != pl.col("other"))
