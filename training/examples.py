@@ -83,7 +83,7 @@ def play(scene: Scene, sources: Sources) -> Examples:
         described.append(describer.words(chosen["word"].to_numpy()))
         words = np.flatnonzero((hidden | labelled) & (random.random(len(keys)) < share))
         found = describer.pairs(words, describer.words(words), job.targets.senses * 0)
-        graded = _graded(found, job, grader, staged, places, scene)
+        graded = _graded(found, job, grader, staged, places)
         pairs.append(graded.with_columns(pl.col("word") + turn * len(keys)))
     return Examples(
         scene,
@@ -114,7 +114,7 @@ def _labels(scene: Scene, staged: Stage, random: np.random.Generator) -> tuple[p
 
 
 def _graded(
-    pairs: pl.DataFrame, job: Job, grader: Grader, staged: Stage, places: pl.DataFrame, scene: Scene
+    pairs: pl.DataFrame, job: Job, grader: Grader, staged: Stage, places: pl.DataFrame
 ) -> pl.DataFrame:
     vocabulary, targets = job.vocabulary, job.targets
     word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
@@ -138,8 +138,7 @@ def _graded(
     grades[is_link & ~is_missing_link(pairs, targets, np.zeros(len(vocabulary), dtype=bool))] = UNGRADED
     # A word with many senses is right almost anywhere, and is unlike those that a wordnet lacks.
     weight = 1 / np.where(labelled, 1, np.diff(grader.senses.indptr)[word].clip(1))
-    rehearsed = pl.lit(scene.kind is Kind.REHEARSED, pl.Float32)
-    return pairs.with_columns(answer=grades.astype(np.int8), weight=weight, labelled=labelled, rehearsed=rehearsed)
+    return pairs.with_columns(answer=grades.astype(np.int8), weight=weight, labelled=labelled)
 
 
 def _fewer(votes: Sequence[Votes], random: np.random.Generator) -> list[Votes]:

@@ -127,9 +127,8 @@ def gather(
     # "NET" shares its term with "net", and what it stands for says nothing about nets.
     lemmas = terms["lemma"].gather(abbreviations["word"])
     abbreviations = abbreviations.filter(pl.col("short").str.starts_with(lemmas)).drop("short")
-    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result(), passages)
     matches = settle_referents(matches, abbreviations, vocabulary)
-    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result())
+    return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result(), passages)
 
 
 def _vectors(shards: Shards, terms: pl.DataFrame) -> pl.DataFrame:
