@@ -25,13 +25,14 @@ from training.sources import FIELDS, WHOLE, Sources
 
 MOST_WORDS = {Kind.LABELLED: 0, Kind.REHEARSED: 12_000, Kind.SMALL: 500}
 USAGE_WORDS = 4000
-ASKED, NONSENSE = 40, 10
+#: How many words that its text lacks each scene looks up. Users seldom ask for a phrase that is no term.
+ASKED_TERMS, ASKED_OTHERS, NONSENSE = 40, 10, 15
 #: A project may run any methods, so this share of the words is described again with some of the votes left out.
 REPEATED = 0.3
 ENCODED = ("encoder", "gloss", "multilingual", "multilingual gloss")
 _UNDECIDED = Network([], [np.zeros((0, len(Standing)), dtype=np.float32)], [np.zeros(len(Standing), dtype=np.float32)])
 #: Scenes are played without a trained model, so that the next one owes nothing to the last.
-BLANK = Model(_UNDECIDED, _UNDECIDED, _UNDECIDED, _UNDECIDED)
+BLANK = Model(_UNDECIDED, _UNDECIDED, _UNDECIDED, _UNDECIDED, _UNDECIDED)
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,10 @@ class Examples:
     scene: Scene
     #: Usage features, and whether the complete wordnet has the word as `answer`.
     usage: pl.DataFrame
-    #: A row for each word in both: usage features with `answer`, a `Standing`, and what the methods found.
+    #: A row for each word in all three: usage features with a `Standing` as `answer`, and a `Describer`'s two tables.
     terms: pl.DataFrame
     described: pl.DataFrame
+    gists: pl.DataFrame
     #: Features, with a `Grade` as `answer`, and a `weight`.
     pairs: pl.DataFrame
     #: Those of `Targets`.
@@ -75,12 +77,14 @@ def play(scene: Scene, sources: Sources) -> Examples:
     # In a large corpus a phrase that occurs once is only kept if it is known.
     usual = (counts > (scene.field not in FIELDS[scene.language])) & (keys == vocabulary.words["key"]).to_numpy()
     sample = _some(usual & (scene.kind is Kind.REHEARSED), USAGE_WORDS * (8 if scene.field == WHOLE else 1), random)
-    grader, term_rows, described, pairs = Grader(staged.complete, job.targets, keys), [], [], []
+    grader = Grader(staged.complete, job.targets, keys)
+    term_rows, described, gists, pairs = [], [], [], []
     describers = [job.describer, Describer(_fewer(job.votes, random), job.context, job.targets)]
     for turn, (describer, share) in enumerate(zip(describers, (1, REPEATED), strict=True)):
         chosen = terms.filter(random.random(len(terms)) < share)
-        term_rows.append(usage[chosen["word"]].with_columns(answer=chosen["term"], key=keys.gather(chosen["word"])))
+        term_rows.append(usage[chosen["word"]].with_columns(answer=chosen["term"]))
         described.append(describer.words(chosen["word"].to_numpy()))
+        gists.append(describer.gists(chosen["word"].to_numpy()))
         words = np.flatnonzero((hidden | labelled) & (random.random(len(keys)) < share))
         found = describer.pairs(words, describer.words(words), job.targets.senses * 0)
         graded = _graded(found, job, grader, staged, places)
@@ -88,7 +92,7 @@ def play(scene: Scene, sources: Sources) -> Examples:
     return Examples(
         scene,
         usage.with_columns(answer=in_wordnet.astype(np.int8)).filter(sample),
-        *(pl.concat(each, how="diagonal").fill_null(0) for each in (term_rows, described, pairs)),
+        *(pl.concat(each, how="diagonal").fill_null(0) for each in (term_rows, described, gists, pairs)),
         job.targets.parents,
         job.targets.grandparents,
     )
@@ -101,12 +105,12 @@ def _labels(scene: Scene, staged: Stage, random: np.random.Generator) -> tuple[p
         return terms.clear(), places.clear()
     seen, own = pl.col("key").is_in(staged.material.evidence.terms["key"].implode()), pl.col("field") == scene.field
     others = terms.filter(~seen, ~own).unique("key", keep="first", maintain_order=True)
+    is_term = (others["term"] != Standing.NO_TERM).to_numpy()
+    others = others.filter(_some(is_term, ASKED_TERMS, random) | _some(~is_term, ASKED_OTHERS, random))
     # Another field's term is not central to this one.
-    others = others.with_columns(pl.col("term").clip(None, Standing.ASIDE)).filter(
-        _some(np.ones(len(others), dtype=bool), ASKED, random)
-    )
+    others = others.with_columns(pl.col("term").clip(None, Standing.ASIDE))
     letters = ["".join(random.choice(list(string.ascii_lowercase), random.integers(4, 9))) for _ in range(NONSENSE)]
-    nonsense = others.head(NONSENSE).with_columns(
+    nonsense = others.sample(min(NONSENSE, len(others)), seed=0).with_columns(
         key=pl.Series(letters)[: len(others)] + pl.col("key").str.replace("^[^ ]+", ""), term=pl.lit(0, pl.Int8)
     )
     asked = places.join(others, on=["field", "key"], how="semi")

@@ -1,7 +1,7 @@
-"""Fitting the model's four networks to the examples."""
+"""Fitting the model's networks to the examples."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +14,17 @@ from extraction.arrays import Floats
 from extraction.ranking.model import Model
 from extraction.ranking.network import Network, roots
 from extraction.ranking.ranker import Grade, finalists
-from extraction.ranking.termhood import term_inputs
+from extraction.ranking.termhood import term_inputs, with_gist
 from training.examples import Examples
 from training.grading import UNGRADED
+from training.scenes import Kind
 
-NOT_FEATURES = {"word", "target", "answer", "weight", "labelled", "key"}
+NOT_FEATURES = {"word", "target", "answer", "weight", "labelled"}
 #: A labelled word is worth this many hidden ones.
 LABELLED_WEIGHT = 3
 #: The share of hidden words' false pairs that is learned from, each for as many as it stands for.
 FALSE_SHARE = 0.35
+FOLDS = 4
 
 
 class Recipe(NamedTuple):
@@ -36,24 +38,32 @@ class Recipe(NamedTuple):
 
 
 USAGE = Recipe((48, 16), (3e-3, 2e-3, 1e-3, 3e-4), 0.01)
-TERM = Recipe((24,), (2e-3,) * 6 + (5e-4,) * 2, 0.5, members=4, batch=128)
-FIRST = Recipe((64, 32), (2e-3, 1e-3, 3e-4), 0.02, batch=512)
-SECOND = Recipe((48, 24), (2e-3, 1e-3, 3e-4), 0.05, members=3)
+GIST = Recipe((), (1e-3, 5e-4, 2e-4, 1e-4), 8)
+TERM = Recipe((48, 16), (2e-3,) * 5 + (5e-4,) * 2 + (1e-4,), 0.2, members=4, batch=128)
+FIRST = Recipe((64, 32), (2e-3, 1e-3, 1e-3, 5e-4, 2e-4), 0.1, batch=512)
+SECOND = Recipe((48, 24), (1e-3, 5e-4, 2e-4, 1e-4), 0.15, members=3)
 
 
 def fit_model(examples: Sequence[Examples]) -> Model:
     return Model(*fit_terms(examples), *fit_places(examples))
 
 
-def fit_terms(examples: Sequence[Examples]) -> tuple[Network, Network]:
+def fit_terms(examples: Sequence[Examples]) -> tuple[Network, Network, Network]:
     usage = fit([each.usage for each in examples], USAGE)
-    tables = [
-        term_inputs(each.terms, usage, described)
-        for each in examples
-        for described in (None, each.described)
-        if len(each.terms)
-    ]
-    return usage, fit(tables, TERM)
+    examples = [each for each in examples if len(each.terms)]
+
+    def gist(but: Collection[str]) -> Network:
+        labelled = (each for each in examples if each.scene.kind is Kind.LABELLED and each.scene.field not in but)
+        return fit([each.gists.with_columns(each.terms["answer"]) for each in labelled], GIST)
+
+    # The last network must learn how far to trust a gist network on words that it has not seen.
+    fields, tables = sorted({each.scene.field for each in examples}), []
+    for fold in (fields[start::FOLDS] for start in range(FOLDS)):
+        unaware = gist(but=fold)
+        for each in (each for each in examples if each.scene.field in fold):
+            found = with_gist(each.described, each.gists, unaware)
+            tables += [term_inputs(each.terms, usage), term_inputs(each.terms, usage, found)]
+    return usage, gist(but=()), fit(tables, TERM)
 
 
 def fit_places(examples: Sequence[Examples]) -> tuple[Network, Network]:
@@ -97,10 +107,11 @@ def fit(tables: Sequence[pl.DataFrame], recipe: Recipe) -> Network:
 
 def _side_by_side(members: Sequence[MLPClassifier]) -> tuple[list[Floats], list[Floats]]:
     """The layers of one wide network that gives the mean of the members' log odds, with a column for each class."""
-    first, *middle, last = zip(*(each.coefs_ for each in members), strict=True)
-    *inner, outer = zip(*(each.intercepts_ for each in members), strict=True)
-    weights = [np.hstack(first), *(block_diag(*layer) for layer in middle), np.vstack(last) / len(members)]
-    biases = [*map(np.concatenate, inner), np.mean(outer, axis=0)]
+    weights = [block_diag(*layer) for layer in zip(*(each.coefs_ for each in members), strict=True)]
+    biases = [np.concatenate(layer) for layer in zip(*(each.intercepts_ for each in members), strict=True)]
+    # The members share the inputs, and their outputs are averaged.
+    weights[0] = np.sum(np.vsplit(weights[0], len(members)), axis=0)
+    weights[-1], biases[-1] = (np.mean(np.hsplit(each[-1], len(members)), axis=0) for each in (weights, biases))
     if len(biases[-1]) == 1:
         weights[-1], biases[-1] = np.pad(weights[-1], [(0, 0), (1, 0)]), np.pad(biases[-1], (1, 0))
     return weights, biases

@@ -73,7 +73,7 @@ def _by_meaning(context: Context, load: Callable[[], Encoder], name: str, gloss_
     glosses = wordnet.glosses
     if glosses[(gone := (vocabulary.taxonomy.synsets["gloss"][: len(glosses)] == "").to_numpy())].any():
         glosses = glosses * ~gone[:, None]
-    space = Space(len(vocabulary), words, vectors, glosses, wordnet.encoder)
+    space = Space(len(vocabulary), words, vectors, glosses, wordnet.encoder, wordnet.axes)
     asked = np.flatnonzero(context.wanted)
     found = _search(f"nearest {gloss_name}", context, space, asked, glosses)
     shape = (len(vocabulary), len(vocabulary.taxonomy))

@@ -70,6 +70,14 @@ class Describer:
             )
         return table.cast(pl.Float32).hstack(self._meaning.features(words) if self._meaning else [])
 
+    def gists(self, words: Ints) -> pl.DataFrame:
+        """Each word's vector as the English encoder gave it, in one set of columns for phrases and one for the rest."""
+        space = next((each.space for each in self._likenesses if each.name == "encoder"), None)
+        phrase = self._context.spelled_out.gather(words).str.contains(" ").to_numpy()[:, None]
+        vectors = space.of(words) @ space.axes.T if space and space.axes is not None else np.zeros((len(words), 0))
+        table = np.hstack([phrase, vectors * phrase, vectors * ~phrase], dtype=np.float32)
+        return pl.DataFrame(table, [f"gist {n}" for n in range(table.shape[1])], orient="row")
+
     def pairs(self, words: Ints, described: pl.DataFrame, wanted: Matrix) -> pl.DataFrame:
         """A row for each word's likeliest targets and those `wanted`: `word`, `target` and the features.
 

@@ -112,7 +112,8 @@ class Job:
         chances = self._model.second.probabilities(pairs)
         # A target that is a new word has to be a term too.
         chances *= np.append(np.ones(targets.synset_count), self.termhood.at_a_glance[targets.new_words])[target, None]
-        pairs = pairs.hstack(self.termhood.of(words, described)[np.searchsorted(words, word)])
+        terms = self.termhood.of(words, described, self.describer.gists(words))
+        pairs = pairs.hstack(terms[np.searchsorted(words, word)])
         proposals = self._abbreviations.overrule(propose(pairs, chances, targets, self.asked, self._may_be_parent))
         return best_proposals(proposals, self.decided)
 

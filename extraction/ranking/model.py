@@ -1,4 +1,4 @@
-"""The trained networks that come with Genus. They know no words, only what each kind of evidence is worth."""
+"""The trained networks that come with Genus. They know what each kind of evidence is worth."""
 
 from dataclasses import dataclass, fields
 from functools import cache
@@ -17,7 +17,9 @@ SHIPPED = Path(__file__).parent / "model.npz"
 class Model:
     #: Is a phrase used as a wordnet's own words are?
     usage: Network
-    #: Is it a term?
+    #: Does it read like a term, by its vector alone?
+    gist: Network
+    #: Is it a term, all told?
     term: Network
     #: How good a place is a target for a word: by itself, and then beside the word's other targets?
     first: Network

@@ -53,15 +53,16 @@ def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, asked: Flags
         placed=1.0,
         allowed=is_class & ~vocabulary.known[word] & ~is_name,
     )
-    return pl.concat([below, beside])
+    worth = _worth() * pl.col("allowed")
+    return pl.concat([below, beside]).with_columns(allowed=worth > LEAST_SHARE_OF_BEST * worth.max().over("word"))
 
 
 def best_proposals(proposals: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """Each word's best proposals, and those `decided`."""
     proposals = proposals.join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
     worth = pl.when(pl.col("allowed") & pl.col("outcome").is_null()).then(_worth())
-    best = (worth.rank("ordinal", descending=True) <= PROPOSALS_PER_WORD) & (worth >= LEAST_SHARE_OF_BEST * worth.max())
-    return proposals.filter(best.over("word") | pl.col("outcome").is_not_null()).drop("allowed")
+    best = worth.rank("ordinal", descending=True).over("word") <= PROPOSALS_PER_WORD
+    return proposals.filter(best | pl.col("outcome").is_not_null()).drop("allowed")
 
 
 def worth_showing(proposals: pl.DataFrame, merit: pl.Series, targets: Targets, verdicts: Verdicts) -> pl.DataFrame:

@@ -44,13 +44,19 @@ class Termhood:
     def usage(self, words: Ints) -> Floats:
         return self._table[words, 1:].astype(np.float32)
 
-    def of(self, words: Ints, described: pl.DataFrame) -> pl.DataFrame:
-        """Each word's chance of being a `term`, and if so a `central` one. `Describer.words` gives `described`."""
+    def of(self, words: Ints, described: pl.DataFrame, gists: pl.DataFrame) -> pl.DataFrame:
+        """Each word's chance of being a `term`, and if so a `central` one. The tables are a `Describer`'s."""
         usage = pl.DataFrame(dict(zip(self._model.usage.features, self.usage(words).T, strict=True)))
+        described = with_gist(described, gists, self._model.gist)
         chances = self._model.term.probabilities(term_inputs(usage, self._model.usage, described)).astype(np.float64)
         term = 1 - chances[:, Standing.NO_TERM]
         central = chances[:, Standing.CENTRAL] / (chances[:, Standing.ASIDE :].sum(axis=1) + 1e-12)
         return pl.DataFrame({"term": np.where(self._certain[words], 1, term), "central": central})
+
+
+def with_gist(described: pl.DataFrame, gists: pl.DataFrame, network: Network) -> pl.DataFrame:
+    chances = network.probabilities(gists)
+    return described.with_columns(**{f"reads like {each.name}": chances[:, each] for each in Standing})
 
 
 def term_inputs(usage: pl.DataFrame, network: Network, described: pl.DataFrame | None = None) -> pl.DataFrame:

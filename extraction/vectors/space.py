@@ -17,8 +17,9 @@ class Space:
     vectors: Floats
     #: A vector for the gloss of each synset of the base wordnet, if the space can read glosses.
     glosses: Floats | None = None
-    #: The encoder that made the vectors, if one did.
+    #: The encoder that made the vectors, if one did, and the axes that its own were projected on.
     encoder: Encoder | None = None
+    axes: Floats | None = None
 
     @cached_property
     def _rows(self) -> Ints:
