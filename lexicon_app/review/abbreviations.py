@@ -3,23 +3,28 @@
 The ranker proposes it as a synonym of the long form. Where that is a new word, its candidates list the abbreviation.
 """
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from extraction.wordnet.additions import MINTED, Relation
 from extraction.wordnet.index import word_key
-from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Verdict
+from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Shelf, Verdict
 
 MOST_LETTERS = 10
 
 
 def abbreviates(short: str, long: str) -> bool:
     """Whether its letters stand in the long form in order, from the first, as "HAWT" and "kWh" do in theirs."""
-    short, long = word_key(short), word_key(long)
+    short, long = _unaccented(short), _unaccented(long)
     letters, rest = [each for each in short if each.isalpha()], iter(long)
     is_short = 0 < len(letters) <= min(MOST_LETTERS, len(long) // 2)
     is_part = short in long.replace("-", " ").split()
-    return is_short and not is_part and long[0] == letters[0] and all(letter in rest for letter in letters)
+    return is_short and not is_part and long[0] == short[0] and all(letter in rest for letter in letters)
+
+
+def _unaccented(word: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", word_key(word)) if not unicodedata.combining(each))
 
 
 def long_form_of(claim: Claim) -> str:
@@ -38,9 +43,10 @@ def by_long_form(claims: Iterable[Claim]) -> dict[str, list[str]]:
     return found
 
 
-def waiting_for(long_form: str, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Those that abbreviate the word with this key, and that no editor has decided or put aside."""
-    return list({c.key: c for c in candidates if c.shelf in PENDING and long_form_of(c) == long_form}.values())
+def abbreviating(long_form: str, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Those that abbreviate the word with this key, unless an editor has turned them down or put them aside."""
+    standing = (each for each in candidates if each.shelf in (*PENDING, Shelf.ACCEPTED))
+    return list({each.key: each for each in standing if long_form_of(each) == long_form}.values())
 
 
 def is_one_card(step: Sequence[Decision]) -> bool:

@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import sql
-from lexicon_app.review.abbreviations import waiting_for
+from lexicon_app.review.abbreviations import abbreviating
 from lexicon_app.review.faces import Card, place_of, rivals_of, weigh
 from lexicon_app.review.models import PENDING, Candidate, Claim, Decision, Note, Ranking
 from lexicon_app.review.reasons import in_words
@@ -111,10 +111,10 @@ class Dealer:
         return self._own[key]
 
     def abbreviations_of(self, candidate: Candidate, source: str = "") -> list[Candidate]:
-        """The pending proposals of its word's abbreviations. `source` is that word's key, if an editor changed it."""
+        """The proposals of its word's abbreviations. `source` is that word's key, if an editor changed it."""
         self.prepare(candidate.abbreviations)
         proposed = (each for key in candidate.abbreviations for each in self._own[key])
-        return waiting_for(source or candidate.key, proposed)
+        return abbreviating(source or candidate.key, proposed)
 
     def card_of(self, candidate: Candidate, *, look: int | None = None) -> Card:
         return self._card(candidate, replace(Ticket.of(candidate), look=look))

@@ -84,7 +84,7 @@ class Card:
     #: Why it can't be accepted in any sense.
     objection: str
     notes: list[Note]
-    #: The proposals that accepting it accepts too.
+    #: The proposals of the word's abbreviations. Accepting the card accepts those that are pending.
     abbreviations: list[Candidate]
 
     @property

@@ -10,7 +10,7 @@ from django.core import signing
 from extraction.errors import InputError
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
-from lexicon_app.review.models import Candidate, Claim
+from lexicon_app.review.models import PENDING, Candidate, Claim
 
 
 class Terms(NamedTuple):
@@ -54,7 +54,8 @@ class Ticket:
         return cls(terms, terms, candidate.citations, sorted({reason["vote"] for reason in candidate.reasons}))
 
     def bringing(self, abbreviations: Iterable[Candidate], project: Project) -> Self:
-        return replace(self, abbreviations=[self.of(each).signed(project) for each in abbreviations])
+        pending = (each for each in abbreviations if each.shelf in PENDING)
+        return replace(self, abbreviations=[self.of(each).signed(project) for each in pending])
 
     def signed(self, project: Project) -> str:
         return signing.dumps(list(vars(self).values()), salt=f"card {project.pk}")

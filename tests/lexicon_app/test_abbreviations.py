@@ -45,6 +45,8 @@ def new_synsets(project):
         ("HAWT", "horizontal-axis wind turbine", True),
         ("kWh", "kilowatt hour", True),
         ("U.H.T.", "ultra-high temperature", True),
+        ("AG", "ácido graso", True),
+        ("5-HT", "5-hydroxytryptamine", True),
         ("oyster", "oyster shucking knife", False),
         ("shucker", "oyster shucking knife", False),
         ("windmill", "wind mill", False),
@@ -62,7 +64,7 @@ def test_either_card_first_gives_one_synset_in_the_exports(project, screen, tmp_
         assert f"“{SHORT}” came with it" in screen.decide(LONG, "accept")["last"]
     else:
         next_card = screen.answer(short_card(screen), "accept")["back"]
-        assert "It is abbreviated" not in next_card
+        assert f"It is abbreviated {SHORT}" in text_of(next_card)
         screen.answer(cards_in(next_card)[LONG], "accept")
     assert new_synsets(project) == [((LONG, SHORT), [KNIFE])]
     assert exported(project, "candidates") == []
