@@ -1,7 +1,9 @@
 """What the benchmarks share: their arguments, and running `genus` as a user would."""
 
 import argparse
+import csv
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -20,16 +22,55 @@ if TYPE_CHECKING:
 
     from lexicon_app.runs.models import Run
 
+#: A candidate, by the names of the export's columns.
+type Row = dict[str, str]
 
-def arguments(description: str | None) -> argparse.ArgumentParser:
+
+def arguments(description: str | None, *, salted: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--wordnet", type=Path, required=True, help="a complete wordnet in WN-LMF")
     parser.add_argument("--corpus", type=Path, required=True)
     parser.add_argument("--lender", type=Path, action="append", default=[], help="the wordnet that lends its relations")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--salt", default="report", help="chooses what is hidden; tune on another, such as dev")
+    if salted:
+        parser.add_argument("--salt", default="report", help="chooses what is hidden; tune on another, such as dev")
     parser.add_argument("--home", type=Path, help="keep the projects here, and not in a temporary folder")
     return parser
+
+
+def quality_arguments(description: str | None, *, salted: bool = False) -> argparse.ArgumentParser:
+    parser = arguments(description, salted=salted)
+    parser.add_argument("--candidates", type=Path, help="score this export, and extract nothing")
+    return parser
+
+
+def candidate_rows(path: Path) -> list[Row]:
+    """An export in the candidates format, best first."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return sorted(csv.DictReader(file, delimiter="\t"), key=lambda row: -float(row["score"]))
+
+
+def queue_of(options: argparse.Namespace, wordnet: Path, corpus: Path) -> list[Row]:
+    """The candidates that a new project gets at default settings, or those that the options name."""
+    if options.candidates:
+        return candidate_rows(options.candidates)
+    with tempfile.TemporaryDirectory() as scratch:
+        home, slug = options.home or Path(scratch), f"{options.language}-{secrets.token_hex(4)}"
+        create_project(home, slug, options, wordnet)
+        genus(home, "add_corpus", slug, corpus)
+        genus(home, "extract", slug)
+        return exported(home, slug)
+
+
+def create_project(home: Path, slug: str, options: argparse.Namespace, wordnet: Path) -> Cost:
+    wordnets = [f"--wordnet={path}" for path in (wordnet, *options.lender)]
+    return genus(home, "create_project", slug, "--language", options.language, *wordnets)
+
+
+def exported(home: Path, slug: str) -> list[Row]:
+    """The file stays in the home."""
+    genus(home, "export", slug, "--format", "candidates", "-o", home / f"{slug}.tsv")
+    return candidate_rows(home / f"{slug}.tsv")
 
 
 @contextmanager
@@ -55,8 +96,7 @@ def extracted(home: Path, options: argparse.Namespace, corpus: Path, *flags: str
 
     slug = slugify(f"{options.language}-{corpus.name.partition('.')[0]}")[:50]
     if not has_project(home, slug):
-        wordnets = [f"--wordnet={path}" for path in (options.wordnet, *options.lender)]
-        genus(home, "create_project", slug, "--language", options.language, *wordnets)
+        create_project(home, slug, options, options.wordnet)
         genus(home, "add_corpus", slug, corpus)
     genus(home, "extract", slug, *flags)
     return Run.objects.latest("id")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import arguments, genus, show
+from benchmarks.harness import Row, candidate_rows, create_project, exported, genus, quality_arguments, show
 from benchmarks.hiding import hide
-from benchmarks.scoring import Truth, figures, judge
+from benchmarks.scoring import Truth, best_rows, figures, judge
 from extraction.analysis.language import get_language
 from extraction.analysis.pipelines import locate_pipeline
 from extraction.evidence.methods import METHODS, choose_methods
@@ -33,28 +33,29 @@ def parsing_seconds(corpus: Path, language: str) -> float:
 
 
 def main() -> None:
-    parser = arguments(__doc__)
+    parser = quality_arguments(__doc__, salted=True)
     parser.add_argument("--links", action="store_true", help="hide senses and links too")
     parser.add_argument(
         "--without", action="append", default=[], choices=METHODS, help="then extract again without this"
     )
     options = parser.parse_args()
+    truth = Truth([options.wordnet, *options.lender], options.language)
+
+    def quality(queue: list[Row]) -> dict[str, float]:
+        return figures([judge(row, truth, options.salt) for row in best_rows(queue)])
+
+    if options.candidates:
+        show(quality(candidate_rows(options.candidates)))
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        home, reduced, output = options.home or Path(scratch), Path(scratch) / "reduced.xml", Path(scratch) / "out.tsv"
+        home, reduced = options.home or Path(scratch), Path(scratch) / "reduced.xml"
         slug = f"{options.language}-{options.salt}{'-links' * options.links}"
         hide(options.wordnet, reduced, options.salt, links=options.links)
-        wordnets = [f"--wordnet={path}" for path in (reduced, *options.lender)]
-        creating = genus(home, "create_project", slug, "--language", options.language, *wordnets)
+        creating = create_project(home, slug, options, reduced)
         costs = [genus(home, "add_corpus", slug, options.corpus), genus(home, "extract", slug)]
         retraining = genus(home, "retrain", slug)
         baseline, seconds = parsing_seconds(options.corpus, options.language), sum(cost.seconds for cost in costs)
-        truth = Truth([options.wordnet, *options.lender], options.language)
-
-        def quality() -> dict[str, float]:
-            genus(home, "export", slug, "--format", "candidates", "-o", output)
-            return figures(judge(output, truth, options.salt))
-
-        show(quality())
+        show(quality(exported(home, slug)))
         show(
             {
                 "seconds for spaCy to parse": baseline,
@@ -71,7 +72,7 @@ def main() -> None:
             show(
                 {
                     f"without {left_out}: {name}": value
-                    for name, value in quality().items()
+                    for name, value in quality(exported(home, slug)).items()
                     if name in ("near@60%", "exact@60%")
                 }
             )

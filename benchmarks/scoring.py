@@ -1,16 +1,18 @@
 """Judging candidates against the complete wordnet. docs/benchmarks.md defines the figures."""
 
-import csv
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from lxml import etree
 
+from benchmarks.harness import Row
 from benchmarks.hiding import is_hidden
 from extraction.arrays import Matrix
+from extraction.files import open_bytes
 from extraction.wordnet.choosing import choose_base
 from extraction.wordnet.index import WordnetIndex
 from extraction.wordnet.indexing import write_index
@@ -28,7 +30,9 @@ class Truth:
         lexicons = [lexicon for path in wordnets for lexicon in read_lexicons(path, path.name)]
         with tempfile.TemporaryDirectory() as folder:
             write_index(Path(folder) / "index", choose_base(lexicons, language), lexicons)
-            self.taxonomy = Taxonomy(WordnetIndex(Path(folder) / "index"))
+            self.taxonomy = Taxonomy(index := WordnetIndex(Path(folder) / "index"))
+            #: By synset id, for those that have one.
+            self.ili: dict[str, str] = dict(index.rows("SELECT id, ili FROM synset WHERE ili NOT IN ('', 'in')"))
         self.number = {synset: number for number, synset in enumerate(self.taxonomy.synsets["id"])}
         self.senses: dict[str, list[int]] = defaultdict(list)
         self.members: dict[int, list[str]] = defaultdict(list)
@@ -61,6 +65,15 @@ class Truth:
         }
 
 
+def lemmas_of(wordnet: Path) -> Iterator[tuple[str, str]]:
+    """Every lemma with its part of speech. `Truth` has only the nouns."""
+    with open_bytes(wordnet, wordnet.name) as file:
+        for _, element in etree.iterparse(file, tag=["LexicalEntry", "Synset"], resolve_entities=False):
+            if (lemma := element.find("Lemma")) is not None:
+                yield lemma.get("writtenForm", ""), lemma.get("partOfSpeech", "")
+            element.clear()
+
+
 @dataclass(frozen=True)
 class Judged:
     queue: str
@@ -74,61 +87,57 @@ class Judged:
     exact: bool
 
 
-def judge(path: Path, truth: Truth, salt: str) -> list[Judged]:
-    """Each word's best proposal in a candidates file, best first."""
-    with path.open(encoding="utf-8", newline="") as file:
-        best: dict[str, dict[str, str]] = {}
-        for row in csv.DictReader(file, delimiter="\t"):
-            best.setdefault(row["hyponym"].lower(), row)
-    judged = []
-    for word, row in best.items():
-        hypernym, senses = row["hypernym"].lower(), truth.senses.get(word, [])
-        target = truth.number.get(row["hypernym_synset"], truth.senses.get(hypernym, [-1])[0])
-        names = {hypernym, *truth.members.get(target, [])} - {word}
-        if row["relation"] == "synonym":
-            true = near = exact = target in senses
-        else:
-            wordless = [sense for sense in senses if all(is_hidden(member, salt) for member in truth.members[sense])]
-            true, near, exact = (
-                target in each for each in (truth.ancestors(word), truth.near_ancestors(word), truth.parents(wordless))
-            )
-        lower_case = row["hyponym"][0].islower()
-        listed = word in truth.common if lower_case else bool(senses)
-        from_head = any(word.endswith(name) or word.startswith(f"{name} ") for name in names)
-        judged.append(
-            Judged(
-                row["queue"],
-                float(row["probability"]),
-                lower_case,
-                listed,
-                from_head,
-                true,
-                near and listed,
-                exact and listed,
-            )
+def best_rows(rows: Iterable[Row]) -> list[Row]:
+    """Each word's first proposal, in the same order."""
+    best: dict[str, Row] = {}
+    for row in rows:
+        best.setdefault(row["hyponym"].lower(), row)
+    return list(best.values())
+
+
+def judge(row: Row, truth: Truth, salt: str) -> Judged:
+    word, hypernym = row["hyponym"].lower(), row["hypernym"].lower()
+    senses = truth.senses.get(word, [])
+    target = truth.number.get(row["hypernym_synset"], truth.senses.get(hypernym, [-1])[0])
+    names = {hypernym, *truth.members.get(target, [])} - {word}
+    if row["relation"] == "synonym":
+        true = near = exact = target in senses
+    else:
+        wordless = [sense for sense in senses if all(is_hidden(member, salt) for member in truth.members[sense])]
+        true, near, exact = (
+            target in each for each in (truth.ancestors(word), truth.near_ancestors(word), truth.parents(wordless))
         )
-    return judged
+    lower_case = row["hyponym"][0].islower()
+    listed = word in truth.common if lower_case else bool(senses)
+    from_head = any(word.endswith(name) or word.startswith(f"{name} ") for name in names)
+    return Judged(
+        row["queue"], float(row["probability"]), lower_case, listed, from_head, true, near and listed, exact and listed
+    )
 
 
 def figures(judged: Sequence[Judged]) -> dict[str, float]:
     new = [each for each in judged if each.lower_case and each.queue != "links"]
     hidden = [each for each in new if each.listed]
-    near = [each.near for each in hidden]
+    near, exact = [each.near for each in hidden], [each.exact for each in hidden]
     names = [each for each in judged if each.queue == "names" and each.listed]
     links = [each for each in judged if each.queue == "links"]
     return {
         "hidden words proposed": len(hidden),
         "near@60%": harvest(near, 0.6),
         "near@80%": harvest(near, 0.8),
-        "exact@60%": harvest([each.exact for each in hidden], 0.6),
+        "exact@60%": harvest(exact, 0.6),
         "near@60% on text": harvest([each.near for each in hidden if not each.from_head], 0.6),
         "precision@100": sum(near[:100]) / 100,
         "queue@500": sum(each.near for each in new[:500]) / 500,
-        "calibration error": calibration_error([each.probability for each in hidden], near),
+        "calibration error": calibration_error([each.probability for each in hidden], exact),
         "names: true among the first 100 hidden": sum(each.true for each in names[:100]) / 100,
         "names: near among the first 100 hidden": sum(each.near for each in names[:100]) / 100,
         "links: known to be true among the first 100": sum(each.true for each in links[:100]) / 100,
     }
+
+
+def share(right: Sequence[bool]) -> float:
+    return sum(right) / max(1, len(right))
 
 
 def harvest(right: Sequence[bool], precision: float) -> int:

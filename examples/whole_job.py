@@ -56,7 +56,9 @@ def main() -> None:
     parser.add_argument("wordnet", type=Path)
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--least", type=float, default=0.8, help="accept what is this likely to be right (default: 0.8)")
+    parser.add_argument(
+        "--least", type=float, default=0.8, help="accept what is this likely to be right (default: 0.8)"
+    )
     parser.add_argument("-o", "--output", type=Path, required=True)
     given = parser.parse_args()
     genus, project = Genus(given.url, os.environ["GENUS_TOKEN"]), f"/api/projects/{given.slug}"
