@@ -2,7 +2,7 @@
 
     python -m tests.operations.stored
 
-After the first release it is never made again: migrations must carry it forward.
+The stored one is in the first format. Never make it again with a later version: migrations must carry it forward.
 """
 
 import os
@@ -13,13 +13,16 @@ import django
 
 STORED = Path(__file__).parents[1] / "data" / "stored-project.zip"
 ANSWERS = [("tarragon", "accept"), ("farro", "reject"), ("spelt", "accept")]
+DEFINITION = "a herb with narrow leaves that taste of aniseed"
 
 
 def main():
     from django.contrib.auth.models import User
     from django.core.management import call_command
 
+    from extraction.wordnet.additions import Description
     from lexicon_app.projects.models import Project
+    from lexicon_app.review.describing import describe
     from lexicon_app.teams.models import Role
     from tests.lexicon_app.screens import Screen
     from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, exported, genus
@@ -35,6 +38,10 @@ def main():
     for word, verdict in ANSWERS:
         assert "last" in screen.decide(word, verdict, comment="Model-labelled.")
     screen.send("review/undo/")
+    synset = project.decisions.get(key="tarragon").word_synset
+    describe(project=project, synset=synset, description=Description(DEFINITION), editor="editor")
+    genus("retrain", "kitchen")
+    genus("suggest", "kitchen", "bread basket")
     exported(project, "lmf-extension").unlink()
     print(genus("backup", STORED))
 

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import httpx
+import pytest
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from hatchling.builders.wheel import WheelBuilder
@@ -12,11 +13,13 @@ from hatchling.builders.wheel import WheelBuilder
 from lexicon_app.projects.models import Project
 from tests.addresses import addresses
 from tests.installations import Installation, until
-from tests.lexicon_app.screens import Screen, cards_in
-from tests.operations.stored import STORED
+from tests.lexicon_app.screens import Screen, cards_in, text_of
+from tests.operations.editors import PROJECT, team_of
+from tests.operations.stored import DEFINITION, STORED
 from tests.support import KITCHEN_WORDNET, exported, genus, load_export
 
 ROOT = Path(__file__).parents[2]
+EDITORS_WORK = [f"SELECT * FROM review_{table} ORDER BY id" for table in ("decision", "undo", "wording")]
 
 
 def test_the_stored_project_opens_and_its_work_goes_on(transactional_db, tmp_path):
@@ -35,19 +38,36 @@ def test_the_stored_project_opens_and_its_work_goes_on(transactional_db, tmp_pat
     assert "herb" in wordnet.synsets("tarragon")[0].hypernyms()[0].lemmas()
 
 
-def test_a_data_folder_in_the_first_format_opens_and_is_extracted_again_unasked(tmp_path):
-    shutil.unpack_archive(STORED, tmp_path / "home")
-    (tmp_path / "home" / "database.sqlite3").rename(tmp_path / "home" / "genus.sqlite3")
-    with closing(sqlite3.connect(tmp_path / "home" / "genus.sqlite3")) as database:
+@pytest.mark.parametrize("kept_as", ["data folder", "backup"])
+def test_work_in_the_first_format_opens_whole_and_goes_on_unasked(tmp_path, kept_as):
+    old = tmp_path / "old"
+    shutil.unpack_archive(STORED, old)
+    with closing(sqlite3.connect((old / "database.sqlite3").rename(old / "genus.sqlite3"))) as database:
         chances = database.execute("SELECT chance FROM review_candidate ORDER BY id").fetchall()
-        decisions = database.execute("SELECT * FROM review_decision").fetchall()
-        with Installation(tmp_path / "home") as installed:
-            installed.run("clean")
-            assert database.execute("SELECT probability FROM review_candidate ORDER BY id").fetchall() == chances
-            installed.serve()
-            extractions = "SELECT state FROM runs_run WHERE kind = 'extract'"
-            until(lambda: database.execute(extractions).fetchall() == [("done",), ("done",)])
-        assert database.execute("SELECT * FROM review_decision").fetchall() == decisions
+        work = [database.execute(query).fetchall() for query in EDITORS_WORK]
+        (earlier_look_up,) = database.execute("SELECT id FROM runs_run WHERE kind = 'suggest'").fetchone()
+    assert all(work)
+    with Installation(old if kept_as == "data folder" else tmp_path / "new") as installed:
+        installed.run(*(["clean"] if kept_as == "data folder" else ["restore", STORED]))
+        assert installed.sql("SELECT probability FROM review_candidate ORDER BY id") == chances
+        installed.serve()
+        editor = team_of(installed)[0]
+
+        def read(path, **query):
+            return text_of(editor.get(path, params=query).raise_for_status().text)
+
+        until(lambda: installed.sql("SELECT state FROM runs_run WHERE kind = 'extract'") == [("done",), ("done",)])
+        assert editor.post("runs/retrain/").is_redirect
+        look_up = editor.post("look-up/", data={"words": "oyster knife"}).headers["Location"]
+        installed.finish_runs()
+        assert "is a kind of knife" in read(look_up.removeprefix(PROJECT))
+        assert "bread basket" in read(f"look-up/{earlier_look_up}/")
+        assert read("learning/").count("Retraining") == 2
+        assert "such as" in read("patterns/")
+        assert "matches in" in read("patterns/try/", text="HYPERNYM such as HYPONYM")
+        assert "Uses of nouns" in read("dashboard/")
+        assert DEFINITION in read("taxonomy/", q="tarragon")
+        assert [installed.sql(query) for query in EDITORS_WORK] == work
 
 
 def test_the_migrations_match_the_models(db):
