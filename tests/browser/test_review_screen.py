@@ -87,7 +87,7 @@ def test_a_new_parent_waits_to_be_attached_and_history_says_what_depends_on_it(p
 
 
 def test_a_reason_clears_a_word_and_a_skipped_card_comes_back(page):
-    review(page, "q=blunt+knife")
+    review(page, "word=blunt+knife&target=knife&q=blunt+knife")
     decide(page, "t", "Rejected as not a term: blunt knife")
     expect(page.locator("[data-word='blunt knife']")).to_have_count(0)
     review(page, "q=kumquat&queue=words")

@@ -42,13 +42,16 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         expect(page.get_by_role("progressbar")).to_be_visible()
         expect(page.get_by_role("link", name="Start reviewing")).to_be_visible()
         page.get_by_role("link", name="Start reviewing").click()
+        # A card is visible before the script that listens for keys has loaded.
+        page.wait_for_url(re.compile("/review/"))
 
         verdicts = {}
         for key in "aaraasaaraaa":
             pair = (card.locator("h2 .word").inner_text(), card.locator("h2 .other").inner_text())
-            verdicts[pair] = key
+            relation = card.locator("h2 .relation").inner_text()
+            verdicts[*pair, relation] = key
             page.keyboard.press(key)
-            expect(page.locator("#last")).to_contain_text(f"{pair[0]} is a kind of {pair[1]}")
+            expect(page.locator("#last")).to_contain_text(f"{pair[0]} {relation} {pair[1]}")
         page.keyboard.press("u")
         expect(page.locator("#last")).to_contain_text("Undone")
         expect(card.locator("h2 .word")).to_have_text(verdicts.popitem()[0][0])
@@ -64,11 +67,12 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         page.get_by_label("Words to find").fill("oyster knife")
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="oyster knife")).to_be_visible()
-        page.get_by_role("link", name="knife", exact=True).click()
+        page.get_by_role("link", name="knife", exact=True).first.click()
+        page.wait_for_url(re.compile("/review/"))
         expect(card).to_contain_text("its head word is “knife”")
         page.keyboard.press("a")
         expect(page.locator("#last")).to_contain_text("Accepted: oyster knife")
-        verdicts["oyster knife", "knife"] = "a"
+        verdicts["oyster knife", "knife", "is a kind of"] = "a"
 
         page.get_by_role("link", name="Export", exact=True).click()
         page.get_by_role("button", name="Export Extension").click()
@@ -79,7 +83,10 @@ def test_from_the_first_link_to_a_wordnet_that_wn_loads(serving, sign_up, tmp_pa
         assert server.interrupt() == []
 
     wordnet = load_export(tmp_path, tmp_path / "export.xml", KITCHEN_WORDNET)
-    for (word, target), key in verdicts.items():
+    for (word, target, relation), key in verdicts.items():
+        if relation == "means the same as":
+            assert any(target in synset.lemmas() for synset in wordnet.synsets(word)) == (key == "a")
+            continue
         upward = any(target in above.lemmas() for synset in wordnet.synsets(word) for above in synset.hypernyms())
         downward = any(word in below.lemmas() for synset in wordnet.synsets(target) for below in synset.hyponyms())
         assert upward == downward == (key == "a")

@@ -3,7 +3,7 @@ import pytest
 from extraction.wordnet.index import word_key
 from lexicon_app.projects.models import Project
 from lexicon_app.review import services
-from lexicon_app.review.models import Decision, Ranking
+from lexicon_app.review.models import PENDING, Decision, Ranking
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.teams.models import Role
 from tests.lexicon_app.screens import Screen
@@ -50,5 +50,10 @@ def member(bare, django_user_model):
 
 @pytest.fixture
 def shelves(bare):
-    """A word's candidates as {target: shelf}."""
-    return lambda word: {c.target: c.shelf for c in Ranking.objects.current(bare).candidates.filter(key=word_key(word))}
+    """A word's proposed hypernyms as {target: shelf}, with "pending" for whichever queue the word waits in."""
+
+    def shelves(word):
+        proposed = Ranking.objects.current(bare).candidates.filter(key=word_key(word), relation="hypernym")
+        return {each.target: "pending" if each.shelf in PENDING else each.shelf for each in proposed}
+
+    return shelves

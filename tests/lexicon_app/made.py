@@ -10,16 +10,20 @@ from lexicon_app.review.wordnet import LivingWordnet
 
 
 def propose(project, *claims):
-    """Replace the queues. Each claim is (word, relation, target, probability), and a word's best gives its queue."""
+    """Replace the queues. Each claim is (word, relation, target, probability), and a word's best gives its queue.
+
+    A target is a word in its first sense, or a synset's id.
+    """
     wordnet, queues, rows = LivingWordnet(project), {}, []
     for place, (word, relation, target, probability) in enumerate(sorted(claims, key=lambda claim: -claim[3])):
+        synset = wordnet.base.synset(target)
         rows.append(
             {
                 "word": word,
                 "key": word_key(word),
                 "relation": relation,
-                "target": target,
-                "target_synset": next(iter(wordnet.senses(target)), ""),
+                "target": synset.words[0] if synset else target,
+                "target_synset": synset.id if synset else next(iter(wordnet.senses(target)), ""),
                 "queue": queues.setdefault(word, "synonyms" if relation == "synonym" else "words"),
                 **dict.fromkeys(["probability", "score"], probability),
                 **dict.fromkeys(["by_lesson", "by_branch"], place),

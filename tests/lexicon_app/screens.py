@@ -6,6 +6,7 @@ import re
 from django.test import Client
 
 KITCHEN = "/projects/kitchen/"
+QUEUES = ["words", "synonyms", "links", "names"]
 
 
 def text_of(page):
@@ -30,6 +31,10 @@ class Screen(Client):
     def open(self, **query):
         return cards_in(self.get(f"{KITCHEN}review/", query).content.decode())
 
+    def find(self, word):
+        """The ticket of a word's card, in whichever queue it waits."""
+        return next(filter(None, (self.open(q=word, queue=queue).get(word) for queue in QUEUES)))
+
     def card(self, **query):
         """The ticket of a claim's card, or of a ticket's card with changes."""
         (ticket,) = cards_in(self.get(f"{KITCHEN}review/card/", query).content.decode()).values()
@@ -39,7 +44,7 @@ class Screen(Client):
         return self.post(f"{KITCHEN}review/decide/", {"ticket": ticket, "verdict": verdict, **more}).json()
 
     def decide(self, word, verdict, **more):
-        return self.answer(self.open(q=word)[word], verdict, q=word, **more)
+        return self.answer(self.find(word), verdict, q=word, **more)
 
     def send(self, path, **values):
         return text_of(self.post(KITCHEN + path, values, follow=True))

@@ -10,6 +10,7 @@ from lexicon_app.review import branches, checks, services
 from lexicon_app.review.models import Ranking
 from lexicon_app.review.wordnet import LivingWordnet
 from lexicon_app.runs.services import remove_corpus
+from tests.lexicon_app.made import propose
 from tests.support import KITCHEN_WORDNET, exported, genus, load_export, written
 
 
@@ -17,9 +18,10 @@ def test_accepting_mints_a_synset_and_closes_the_rivals_until_it_is_undone(proje
     decision = decide("accept", "farro", "wheat")
     assert LivingWordnet(project).parents([decision.word_synset]) == ["kitchen-wheat-n"]
     genus("retrain", "kitchen")
-    assert (shelves("farro")["wheat"], shelves("farro")["grain"]) == ("accepted", "closed")
+    rivals = shelves("farro")
+    assert (rivals.pop("wheat"), set(rivals.values())) == ("accepted", {"closed"})
     services.undo(decision=decision, user=admin_user)
-    assert set(shelves("farro").values()) == {"words"}
+    assert set(shelves("farro").values()) == {"pending"}
     assert LivingWordnet(project).senses("farro") == []
     assert project.decisions.get().undo.editor == "admin"
 
@@ -62,13 +64,10 @@ def test_an_unsound_relation_is_refused(bare, decide, word, target, fields, caus
 @pytest.mark.parametrize(("reason", "other_sense_barred"), [("wrong", True), ("wrong sense", False)])
 def test_only_wrong_bars_the_two_lemmas_in_all_senses(project, decide, reason, other_sense_barred):
     def senses_offered():
-        return {
-            r["hypernym_synset"]
-            for r in exported(project, "candidates")
-            if (r["hyponym"], r["hypernym"]) == ("risotto", "dish")
-        }
+        return {row["hypernym_synset"] for row in exported(project, "candidates")}
 
-    one, other = senses_offered()
+    one, other = "kitchen-dish-n", "kitchen-dish_2-n"
+    propose(project, ("risotto", "hypernym", one, 0.6), ("risotto", "hypernym", other, 0.2))
     decide("reject", "risotto", "dish", target_synset=one, reason=reason)
     assert senses_offered() == (set() if other_sense_barred else {other})
 
@@ -101,7 +100,8 @@ def test_new_text_and_runs_change_no_decision_and_bring_back_no_rejected_pair(pr
     )
     for command in ("extract", "retrain"):
         genus(command, "kitchen")
-        pairs = {(row["hyponym"], row["hypernym"]) for row in exported(project, "candidates")}
+        rows = exported(project, "candidates")
+        pairs = {(row["hyponym"], row["hypernym"]) for row in rows if row["relation"] == "hypernym"}
         assert ("bergamot", "citrus fruit") in pairs
         assert not pairs & {("pomelo", "citrus fruit"), ("morel", "mushroom"), ("tarragon", "herb")}
     assert exported(project, "decisions") == decisions
@@ -122,7 +122,7 @@ def test_decisions_made_and_undone_while_a_ranking_is_written_hold_in_it(
     ranking = Ranking.objects.current(project)
     assert ranking.run.kind == "retrain"
     assert shelves("tarragon")["herb"] == "rejected"
-    assert shelves("lovage")["herb"] == "words"
+    assert shelves("lovage")["herb"] == "pending"
     assert {shelf: count for shelf, count in ranking.counts.items() if count} == Counter(
         shelf for shelf, _ in set(ranking.candidates.values_list("shelf", "key"))
     )

@@ -188,7 +188,8 @@ def test_a_quick_retraining_agrees_with_a_complete_one_and_forgets_what_is_undon
 ):
     def queue():
         genus("retrain", "kitchen")
-        return {(row["hyponym"], row["hypernym"]): float(row["score"]) for row in exported(project, "candidates")}
+        rows = [row for row in exported(project, "candidates") if row["relation"] == "hypernym"]
+        return {(row["hyponym"], row["hypernym"]): float(row["score"]) for row in rows}
 
     untaught = queue()
     made = [decide("accept", "porcini", "mushroom"), decide("reject", "aioli", "sauce", reason="out of scope")]

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from lexicon_app.accounts.services import first_account_token
 from lexicon_app.runs.services import remove_corpus
+from tests.lexicon_app.made import propose
 from tests.lexicon_app.screens import text_of
 from tests.support import genus, upload, written
 
@@ -44,7 +45,7 @@ def test_a_card_has_the_pair_its_gloss_reasons_sentences_place_and_rivals(projec
         "Why: defined as “wheat”",
         "kitchen.txt, line 13",
         "grain P wheat + farro",
-        "Other proposals 2 grain",
+        "Other proposals 2 ",
     ):
         assert part in text
     assert "No sentence says so" not in text
@@ -84,11 +85,19 @@ def test_a_stale_card_overwrites_nothing_and_asks_about_the_sense(project, admin
     ("query", "first"),
     [
         ({"q": "KNIFE", "sort": "word"}, "blunt knife"),
-        ({"shelf": "links", "sort": "-word"}, "pesto"),
+        ({"shelf": "synonyms", "sort": "-word"}, "potherb"),
         ({"q": "%_", "page": "x"}, None),
     ],
 )
 def test_the_table_searches_filters_and_sorts(project, admin_client, query, first):
+    propose(
+        project,
+        ("yarrow", "hypernym", "herb", 0.9),
+        ("paring knife", "hypernym", "knife", 0.8),
+        ("blunt knife", "hypernym", "knife", 0.7),
+        ("corn", "synonym", "grain", 0.6),
+        ("potherb", "synonym", "herb", 0.5),
+    )
     rows = admin_client.get("/projects/kitchen/candidates/", query).context["rows"]
     assert (rows[0][0].word if rows else None) == first
 

@@ -162,9 +162,8 @@ def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_curr
     project, decide, foresight, standing
 ):
     old = Ranking.objects.current(project)
-    for number, candidate in enumerate(
-        list({c.key: c for c in reversed(old.candidates.filter(queue="words")[:60])}.values())
-    ):
+    first = old.candidates.filter(queue="words", relation="hypernym")[:60]
+    for number, candidate in enumerate({each.key: each for each in reversed(first)}.values()):
         decide("accept" if number % 2 else "reject", candidate.word, candidate.target)
     if foresight:
         old.candidates.filter(shelf="accepted").update(probability=0.99)

@@ -89,7 +89,7 @@ def test_after_editors_act_at_once_and_the_branches_count_what_is_pending(projec
     assert_sound(project)
     ranking, index = Ranking.objects.current(project), project.open_index()
     expected = Counter()
-    for synset in ranking.candidates.filter(shelf__in=PENDING).values_list("target_synset", flat=True):
+    for _, synset in set(ranking.candidates.filter(shelf__in=PENDING).values_list("key", "target_synset")):
         while synset:
             expected[synset] += 1
             synset = next(iter(index.parents(synset)), "")

@@ -98,11 +98,11 @@ def test_a_corrected_word_stays_closed_after_retraining_and_a_reversed_one_still
     project, member, shelves
 ):
     screen = member("one")
-    screen.answer(screen.card(ticket=screen.open(q="farro")["farro"], word="farro medio"), "accept")
+    screen.answer(screen.card(ticket=screen.find("farro"), word="farro medio"), "accept")
     morel = screen.card(word="morel", target="mushroom")
     screen.answer(screen.card(ticket=morel, reverse=1), "accept")
     assert shelves("morel")["mushroom"] == "closed"
-    assert "words" in shelves("morel").values()
+    assert "pending" in shelves("morel").values()
     assert list(screen.open(queue="attach")) == ["morel"]
     assert "Skipped: zorb" in text_of(screen.answer(screen.card(word="zorb"), "skip")["last"])
     assert not project.decisions.filter(key="zorb").exists()

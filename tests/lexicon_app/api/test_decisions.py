@@ -17,10 +17,11 @@ def test_any_filter_order_and_page_size_give_each_candidate_once(project, editor
     editor.decide("reject", "farro", "wheat")
     rows = list(Ranking.objects.current(project).candidates.values())
     pending = [row for row in rows if row["shelf"] in UNDECIDED]
+    least = sorted(row["probability"] for row in pending)[-30]
     monkeypatch.setattr(queue, "SEARCHED_ROWS", 25)
     for query, wanted in [
         ({}, pending),
-        ({"min_probability": 0.5}, [row for row in pending if row["probability"] >= 0.5]),
+        ({"min_probability": least}, [row for row in pending if row["probability"] >= least]),
         ({"shelf": ["rejected", "links"]}, [row for row in rows if row["shelf"] in ("rejected", "links")]),
         (
             {"relation": "hypernym", "word": "Marjoram"},
@@ -44,8 +45,8 @@ def test_any_filter_order_and_page_size_give_each_candidate_once(project, editor
 
 
 def test_a_decision_keeps_its_evidence_and_no_lists_queries_grow(project, editor):
-    candidates = editor.rows("candidates/", shelf="words", order="word")
-    best = next(row for row in candidates if (row["word"], row["target"]) == ("marjoram", "herb"))
+    candidates = editor.rows("candidates/", word="marjoram", relation="hypernym")
+    best = next(row for row in candidates if row["target"] == "herb")
     assert "Marjoram is a" in best["evidence"][0]["text"] and best["evidence"][0]["source"].startswith(
         "kitchen.txt, line"
     )

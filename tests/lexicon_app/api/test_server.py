@@ -24,7 +24,7 @@ def server(tmp_path_factory):
 
 
 def test_the_example_does_the_whole_job(server, tmp_path):
-    arguments = [server.url, "herbs", KITCHEN_WORDNET, KITCHEN_TEXT, "--least=0.5", "-o", tmp_path / "extension.xml"]
+    arguments = [server.url, "herbs", KITCHEN_WORDNET, KITCHEN_TEXT, "--least=0.3", "-o", tmp_path / "extension.xml"]
     done = subprocess.run(
         [sys.executable, ROOT / "examples" / "whole_job.py", *arguments],
         env={**os.environ, "GENUS_TOKEN": server.token},
