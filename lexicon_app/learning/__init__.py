@@ -1,1 +1,1 @@
-"""The ranker as editors meet it: its versions, and its suggestions for any word."""
+"""Ranking as editors meet it: what their decisions have corrected, and suggestions for any word."""

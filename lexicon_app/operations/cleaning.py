@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 # A scratch file that was touched more recently may be in use, on this machine or another.
 ABANDONED_SECONDS = 24 * 3600
 ROUND_SECONDS = 3600
+# The first format kept a tagger apart from its analyses, and a model for each ranking.
+FIRST_FORMAT_ONLY = ["tagger.npz", "models"]
 
 
 def clean() -> int:
@@ -57,8 +59,7 @@ def keep_clean() -> None:
 
 def _unused(project: Project) -> Iterator[Path]:
     yield from (path for path in project.folder.glob("analyses-*") if path != analyses_folder(project))
-    # The first format kept the tagger apart from its analyses.
-    yield from project.folder.glob("tagger.npz")
+    yield from (path for name in FIRST_FORMAT_ONLY for path in project.folder.glob(name))
     # Folders are listed before their runs, and runs before their users, so that one made meanwhile is not missed.
     folders = list((project.folder / "runs").glob("[0-9]*"))
     kept = set(

@@ -1,5 +1,4 @@
 import uuid
-from pathlib import Path
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -50,7 +49,7 @@ class RankingQuerySet(models.QuerySet["Ranking"]):
 
 
 class Ranking(models.Model):
-    """A version of the model, with its candidates while it is current. A new one is filled out of sight."""
+    """A version of the queues, with its candidates while it is current. A new one is filled out of sight."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rankings")
     run = models.ForeignKey(Run, models.CASCADE, related_name="+")
@@ -73,10 +72,6 @@ class Ranking(models.Model):
                 fields=["project"], condition=models.Q(standing="current"), name="one_current_ranking"
             )
         ]
-
-    @property
-    def model_path(self) -> Path:
-        return self.project.folder / "models" / f"{self.pk}.npz"
 
     @property
     def queues(self) -> list[tuple[Shelf, int]]:

@@ -127,5 +127,4 @@ def _clear_hidden(project: Project, own: Ranking | None) -> None:
         ranking.branches.all().delete()
         project.rankings.filter(pk=ranking.pk).update(counts={})
         if ranking.standing == Standing.UNFINISHED:
-            ranking.model_path.unlink(missing_ok=True)
             ranking.delete()

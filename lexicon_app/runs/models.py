@@ -11,7 +11,8 @@ from lexicon_app.projects.models import Project
 
 # A worker that has been silent for this long is taken to be dead.
 SILENCE = timedelta(seconds=20)
-# Raise this when a change makes what runs have stored out of date: evidence, memos, baselines or models.
+# Raise this when a change makes what runs have stored out of date: evidence, memos or baselines.
+# Memos and baselines hold the shipped model's answers, so new weights put them out of date too.
 RUN_VERSION = 2
 
 

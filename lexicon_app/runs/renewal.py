@@ -22,7 +22,7 @@ def is_usable(ranking: Ranking) -> bool:
     """Whether this version of Genus can build on its files. A memo or a baseline only saves time, so may be gone."""
     extraction, project = ranking.extraction, ranking.project
     shards = Shard.objects.filter(corpus__project=project, corpus__added_at__lte=extraction.created_at)
-    needed = [extraction.evidence_folder, ranking.model_path, *(shard.analysis_folder(project) for shard in shards)]
+    needed = [extraction.evidence_folder, *(shard.analysis_folder(project) for shard in shards)]
     return extraction.in_present_format and all(path.exists() for path in needed)
 
 
@@ -66,8 +66,6 @@ def unrenewed(extraction: Run) -> InputError:
 
 def start_over(run: Run) -> None:
     """Forget what a run that an upgrade interrupted had done in an older format."""
-    for ranking in run.project.rankings.filter(extraction=run):
-        ranking.model_path.unlink(missing_ok=True)
     shutil.rmtree(run.folder, ignore_errors=True)
     run.steps.all().delete()
     run.stage, run.format = "", present_format()

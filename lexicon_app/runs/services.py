@@ -81,7 +81,7 @@ def start_retraining(*, project: Project, in_background: bool = True) -> Run:
 
 def start_suggesting(*, project: Project, words: Sequence[str], in_background: bool = True) -> Run:
     if Ranking.objects.current(project) is None:
-        raise InputError("Suggestions need a trained ranker. Add a corpus and run an extraction first.")
+        raise InputError("Suggestions need the evidence of a corpus. Add a corpus and run an extraction first.")
     run = project.runs.create(kind=Kind.SUGGEST, words=list(words))
     if in_background:
         send(run)

@@ -23,7 +23,7 @@ def upgrade(project, monkeypatch):
     """Go on in a later version, which can read nothing that runs have stored."""
 
     def upgrade():
-        for folder in (project.folder / "runs", project.folder / "models", analyses_folder(project)):
+        for folder in (project.folder / "runs", analyses_folder(project)):
             for path in filter(lambda path: path.is_file(), folder.rglob("*")):
                 path.write_text("an older format")
         for module in (corpora, models):
@@ -66,7 +66,7 @@ def test_a_command_first_extracts_again_in_the_same_way(project, decide, upgrade
     assert "extracted again" not in genus("retrain", "kitchen")
 
 
-@pytest.mark.parametrize("lost", ["runs", "models", "analyses-*"])
+@pytest.mark.parametrize("lost", ["runs", "analyses-*"])
 def test_files_that_were_lost_are_made_again(project, lost):
     shutil.rmtree(next(project.folder.glob(lost)))
     assert "extracted again" in genus("suggest", "kitchen", "oyster knife")

@@ -158,7 +158,7 @@ def test_retraining_starts_by_itself_after_a_batch_of_decisions(project, decide)
 
 
 @pytest.mark.parametrize(("foresight", "standing"), [(False, "current"), (True, "held back")])
-def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_current_one(
+def test_a_ranking_that_does_worse_on_held_out_decisions_does_not_replace_the_current_one(
     project, decide, foresight, standing
 ):
     old = Ranking.objects.current(project)
@@ -170,5 +170,5 @@ def test_a_model_that_does_worse_on_held_out_decisions_does_not_replace_the_curr
         old.candidates.filter(shelf="rejected").update(probability=0.01)
     assert ("did worse" in genus("retrain", "kitchen")) == foresight
     new = project.rankings.latest("id")
-    assert (new.standing, new.model_path.exists(), bool(new.curve)) == (standing, True, True)
+    assert (new.standing, bool(new.curve)) == (standing, True)
     assert (Ranking.objects.current(project) == old) == foresight

@@ -46,7 +46,7 @@ def test_work_in_the_first_format_opens_whole_and_goes_on_unasked(tmp_path, kept
         chances = database.execute("SELECT chance FROM review_candidate ORDER BY id").fetchall()
         work = [database.execute(query).fetchall() for query in EDITORS_WORK]
         (earlier_look_up,) = database.execute("SELECT id FROM runs_run WHERE kind = 'suggest'").fetchone()
-    assert all(work)
+    assert all(work) and list(old.glob("projects/*/models/*"))
     with Installation(old if kept_as == "data folder" else tmp_path / "new") as installed:
         installed.run(*(["clean"] if kept_as == "data folder" else ["restore", STORED]))
         assert installed.sql("SELECT probability FROM review_candidate ORDER BY id") == chances
@@ -68,6 +68,7 @@ def test_work_in_the_first_format_opens_whole_and_goes_on_unasked(tmp_path, kept
         assert "Uses of nouns" in read("dashboard/")
         assert DEFINITION in read("taxonomy/", q="tarragon")
         assert [installed.sql(query) for query in EDITORS_WORK] == work
+        until(lambda: not list(installed.home.glob("projects/*/models")))
 
 
 def test_the_migrations_match_the_models(db):
