@@ -61,8 +61,8 @@ def long_form_start(short: str, words: Sequence[str]) -> int | None:
         pass
     if place < 0:
         return None
-    start = text.count(" ", 0, place) if len(words) == text.count(" ") + 1 else None
-    if start is None or len(words) - start > min(len(letters) + 5, 2 * len(letters)):
+    start = text.count(" ", 0, place)
+    if len(words) != text.count(" ") + 1 or len(words) - start > min(len(letters) + 5, 2 * len(letters)):
         return None
     # The last word must give a letter, or "Red Cross workers (RC)" would do.
     has_end = letters[-1] in plain[-1] or plain[-1][:1] in letters[1:]

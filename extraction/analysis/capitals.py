@@ -58,9 +58,11 @@ def ordinary_spellings(tokens: Tokens, language: Language) -> tuple[Ints, pl.Ser
     is_word = tokens.matches(_WORD, positions) & (in_a_sentence | tokens.matches(_LONG_WORD, positions))
     # "New" stays in "New York" and "Sea" in "Black Sea", though both are usually small.
     in_name = _paired_in(prose, tokens, positions)
-    in_name |= following(~usually_small & ~unseen) & (following(positions) == positions + 1) & ~closed[positions]
+    next_is_adjacent = np.diff(positions, append=-1) == 1
+    usually_capital: Flags = ~usually_small & ~unseen
+    in_name |= following(usually_capital) & next_is_adjacent & ~closed[positions]
     changes = np.where(shouted[positions], ~unseen | is_word | usually_small, usually_small & ~in_name)
-    return positions[changes], usual.zip_with(pl.Series(~unseen & ~usually_small), lower).filter(changes)
+    return positions[changes], usual.zip_with(pl.Series(usually_capital), lower).filter(changes)
 
 
 def _shouted_headwords(tokens: Tokens, language: Language) -> Ints:

@@ -31,7 +31,7 @@ class Runs:
     after_conjunction: Flags
     #: "and other" follows it.
     before_other: Flags
-    #: Only punctuation or the end of the paragraph follows it.
+    #: Only punctuation, "etc." or the end of the paragraph follows it.
     ends: Flags
 
     @cached_property
@@ -102,11 +102,18 @@ def find_runs(tags: Ints, tokens: Tokens, bracketed: Flags, skipped: Flags, lang
     before_other = tokens.among(language.others, after + 1) | tokens.among(language.others, after + 2)
     before_other &= tag.one_of(tags.take(after, mode="clip"), [tag.CONJUNCTION, tag.COMMA])
     ends = tokens.among([".", ";", ")", "!", "?"], after) | np.append(tokens.opens_paragraph, True)[after]
+    ends |= open_endings(tokens, language)[after]
 
     joined = after_comma | after_conjunction
     kept = np.flatnonzero(joined | following(joined) | after_cue | before_other | opens[first])
-    columns = (order[first], order[last], after, after_cue, after_comma, after_conjunction, before_other, ends)
-    return Runs(*(column[kept] for column in columns))
+    flags = (each[kept] for each in (after_cue, after_comma, after_conjunction, before_other, ends))
+    return Runs(order[first[kept]], order[last[kept]], after[kept], *flags)
+
+
+def open_endings(tokens: Tokens, language: Language) -> Flags:
+    """Where "etc." or its like starts, with or without its comma. One more item follows those of the tokens."""
+    starts = flags_at(tokens.find(language.list_ends)[0], len(tokens) + 1)
+    return starts | (following(starts) & np.append(tokens.among([",", ";"]), False))
 
 
 def _kinds(tags: Ints, tokens: Tokens, language: Language) -> Ints:

@@ -51,15 +51,8 @@ def link_neighbours(tokens: Tokens, tags: Ints, depth: Ints, skipped: Flags, phr
         together = tokens.sentence[phrases.start[first]] == tokens.sentence[phrases.start[second]]
         start = phrases.start[second[together]]
         # A gap takes the determiner.
-        found.append(
-            _close(
-                first[together],
-                second[together],
-                phrases.end[first[together]],
-                start + (tags[start] == tag.DETERMINER),
-                kept,
-            )
-        )
+        end = start + (tags[start] == tag.DETERMINER)
+        found.append(_close(first[together], second[together], phrases.end[first[together]], end, kept))
     return joined(found)
 
 
@@ -70,22 +63,21 @@ def link_items(tokens: Tokens, tags: Ints, kept: Flags, phrases: Phrases, items:
     if not len(outside):
         return _close(outside, outside, outside, outside, kept)
     # "Use these herbs in the soup:" is about the herbs.
-    pointed = tokens.among(language.pointers, phrases.start[outside] - 1)
-    pointed = outside[pointed | tokens.among(language.pointers, phrases.start[outside])]
+    start = phrases.start[outside]
+    pointed = outside[tokens.among(language.pointers, start - 1) | tokens.among(language.pointers, start)]
 
     def last_before(candidates: Ints) -> tuple[Ints, Flags]:
         found = np.append(0, candidates)[np.searchsorted(phrases.start[candidates], items.lead_in, side="right")]
-        return found, (tokens.sentence[phrases.start[found]] == tokens.sentence[items.lead_in]) & np.isin(
-            found, candidates
-        )
+        in_lead_in = tokens.sentence[phrases.start[found]] == tokens.sentence[items.lead_in]
+        return found, in_lead_in & np.isin(found, candidates)
 
     (nearest, has_nearest), (named, has_named) = last_before(outside), last_before(pointed)
     first = np.where(has_named, named, nearest)
     end = phrases.end[second]
     is_sentence = tag.one_of(tags.take(end, mode="clip"), [tag.VERB, tag.AUXILIARY, tag.DETERMINER])
     usable = (second >= 0) & has_nearest & ~(is_sentence & ~np.append(tokens.opens_paragraph, True)[end])
-    start = np.where(has_named, items.lead_in, phrases.end[first])
-    return _close(first[usable], second[usable], start[usable], items.lead_in[usable] + 1, kept)
+    gap = np.where(has_named, items.lead_in, phrases.end[first])
+    return _close(first[usable], second[usable], gap[usable], items.lead_in[usable] + 1, kept)
 
 
 def link_entries(tokens: Tokens, phrases: Phrases, entries: Ints) -> Links:

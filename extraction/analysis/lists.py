@@ -4,12 +4,13 @@ import numpy as np
 import polars as pl
 
 from extraction.analysis import tagging as tag
+from extraction.analysis.chains import open_endings
 from extraction.analysis.clauses import verbs_around
 from extraction.analysis.language import Language
 from extraction.analysis.links import Links
 from extraction.analysis.phrases import Phrases
 from extraction.analysis.tokens import Tokens
-from extraction.arrays import Flags, Ints, flags_at, following, preceding
+from extraction.arrays import Flags, Ints, flags_at, preceding
 
 
 def find_lists(
@@ -38,11 +39,14 @@ def find_lists(
     starts, number = np.flatnonzero(~continues), np.cumsum(~continues) - 1
     earlier = np.arange(len(number)) - starts[number]
     later = np.bincount(number)[number] - 1 - earlier
-    open_ended = flags_at(tokens.find(language.list_ends)[0], len(tokens) + 1)
-    open_ended |= following(open_ended) & np.append(tokens.among([",", ";"]), False)
     # Two phrases with only a comma between them may be one thing: "Paris, France".
     unfinished = (earlier > 0) & tokens.among(language.conjunctions, after)
-    closes = conjunction | unfinished | open_ended[after] | (stops & ((earlier > 1) | (phrases.depth > 0)))
+    closes = (
+        conjunction
+        | unfinished
+        | open_endings(tokens, language)[after]
+        | (stops & ((earlier > 1) | (phrases.depth > 0)))
+    )
     closed = np.bincount(number, closes)[number] > 0
     return pl.DataFrame({"earlier": earlier.astype(np.int32), "later": later.astype(np.int32), "closed": closed})
 

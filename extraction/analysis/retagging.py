@@ -122,8 +122,8 @@ def _nouns_by_place(tags: Ints, tokens: Tokens, language: Language) -> None:
     noun |= tokens.matches(language.gerund, at) & (own != tag.ADJECTIVE) & leads & (ends | (after == tag.COMMA))
     # The hypernym of a pattern: "stock alloys such as", "and other alloys".
     cued = flags_at(tokens.find(language.list_cues)[0], len(tags) + 2)
-    hypernym = cued[at + 1] | (cued[at + 2] & (after == tag.COMMA)) | tokens.among(language.others, at - 1)
-    hypernym = np.flatnonzero(hypernym & (own == tag.VERB) & ~tag.one_of(after, [*tag.NOUNS, tag.DETERMINER]))
+    in_place = cued[at + 1] | (cued[at + 2] & (after == tag.COMMA)) | tokens.among(language.others, at - 1)
+    hypernym = np.flatnonzero(in_place & (own == tag.VERB) & ~tag.one_of(after, [*tag.NOUNS, tag.DETERMINER]))
     no_subject = (opens | tag.one_of(before, [tag.ADJECTIVE, tag.VERB]))[hypernym] & verbal[hypernym]
     noun[hypernym] |= look_plural(at[hypernym], tokens, language) | no_subject
     make_nouns(tags, at[noun], tokens, language)
@@ -151,8 +151,8 @@ def _compounds(tags: Ints, tokens: Tokens, language: Language) -> None:
     inside = ~following(tokens.opens_sentence)
     sure = np.flatnonzero(leading & following(common) & inside)
     unsure = np.flatnonzero(((leading & following(verbal)) | (verbal & following(common))) & inside)
-    unsure, model = _same_pairs(tokens, unsure, sure)
-    tags[unsure], tags[unsure + 1] = tags[model], tags[model + 1]
+    wrong, model = _same_pairs(tokens, unsure, sure)
+    tags[wrong], tags[wrong + 1] = tags[model], tags[model + 1]
 
 
 def _same_pairs(tokens: Tokens, unsure: Ints, sure: Ints) -> tuple[Ints, Ints]:

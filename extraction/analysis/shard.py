@@ -83,7 +83,8 @@ class Analysis(Tables):
 
 def _next_of(kept: Flags) -> Ints:
     """For each position, and the one past the end, the first kept token from there on."""
-    positions = np.where(np.append(kept, True), np.arange(len(kept) + 1, dtype=np.int32), np.int32(len(kept)))
+    positions = np.arange(len(kept) + 1, dtype=np.int32)
+    positions[:-1][~kept] = len(kept)
     return np.minimum.accumulate(positions[::-1])[::-1]
 
 

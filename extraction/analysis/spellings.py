@@ -34,7 +34,7 @@ class Uses(NamedTuple):
     last: Ints
 
 
-def is_whole[Array: Ints](column: Ints, whole: Array) -> Flags:
+def is_whole(column: Ints, whole: Ints) -> Flags:
     """Whether the term in a column takes all of its phrase, which has `whole` tokens apart from free modifiers."""
     return np.where(column < MAX_TERM_TOKENS, column + 1 >= whole, whole == 1)
 

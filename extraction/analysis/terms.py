@@ -42,8 +42,9 @@ def merge_terms(
     forms = add_up(analyses, "forms", least // SPELLINGS_PER_TERM, is_known)
     forms = forms.group_by(word=key_of(pl.col("text"))).agg(pl.col("count").cast(pl.Int64).sum())
     spellings = spellings.filter(pl.col("text").str.len_chars() <= MAX_TERM_CHARACTERS)
-    spellings = _without_namesakes(_lemmatise(spellings, forms, known, language))
-    spellings = _frequent(spellings, least, known)
+    spellings = _frequent(_lemmatise(spellings, forms, known, language), least, known)
+    # Without its namesake a phrase may be too rare after all.
+    spellings = _frequent(_without_namesakes(spellings), least, known)
     words = _merge_variants(
         spellings.group_by("key").agg(pl.col(COUNTS).sum()).join(_best_spelling(spellings), on="key"),
         known,
@@ -69,11 +70,11 @@ def merge_terms(
 
 def _frequent(spellings: pl.DataFrame, least: int, known: pl.Series) -> pl.DataFrame:
     """Leave out rare phrases that neither the wordnet nor the text vouches for. Most "X of Y" are no terms."""
-    uses = spellings.group_by("key").agg(pl.col("count", "defined", "complemented").sum())
+    uses = spellings.select("key", pl.col("count", "defined", "complemented").sum().over(pl.col("key").hash()))
     needed = pl.when(pl.col("complemented") > 0).then(2 * least).otherwise(least)
     single = ~pl.col("key").str.contains(" ", literal=True)
     kept = (pl.col("count") >= needed) | (pl.col("defined") > 0) | single | pl.col("key").is_in(known.implode())
-    return spellings.join(uses.filter(kept), on="key", how="semi")
+    return spellings.filter(uses.select(kept).to_series())
 
 
 def _lemmatise(spellings: pl.DataFrame, forms: pl.DataFrame, known: pl.Series, language: Language) -> pl.DataFrame:
@@ -92,7 +93,7 @@ def _lemmatise(spellings: pl.DataFrame, forms: pl.DataFrame, known: pl.Series, l
     )
     singulars = common.filter(2 * pl.col("plural") <= pl.col("count"))
     attested: dict[str, float] = dict(singulars.select("lower", "count").iter_rows())
-    nouns = set(known)
+    nouns = set(known.filter(~known.str.contains(" ", literal=True)).to_list())
     for key in nouns:
         attested[key] = attested.get(key, 0) + 2
     endings = "|".join(re.escape(rule[0]) for rule in language.plural_endings)
@@ -116,7 +117,7 @@ def _lemmatise(spellings: pl.DataFrame, forms: pl.DataFrame, known: pl.Series, l
         )
         lemmas = singulars_by_pipeline(sorted(plurals["head"]), language)
     heads = spellings["head"].unique()
-    respelled = {head: _respell(head, lemmas[head.lower()]) for head in heads if head.lower() in lemmas}
+    respelled = {head: _respell(head, lemmas[head.lower()]) for head in heads.to_list() if head.lower() in lemmas}
     # The plural of an acronym shows by its letter case: "CPUs", but not "campus".
     respelled |= {head: head[:-1] for head in heads.filter(heads.str.contains(r"^\p{Lu}{2,}s$"))}
     lemma_head = pl.col("head").replace(respelled) if respelled else pl.col("head")

@@ -35,6 +35,8 @@ _KINDS = (
     r"[^ ]",
 )
 TOKEN = "|".join(_KINDS)
+# On ASCII text this finds the same tokens, and is many times quicker to set up.
+_ASCII_TOKEN = TOKEN.replace(r"\p{L}", "[A-Za-z]").replace(r"\p{N}\p{M}", "0-9")
 # Up to this many words are found sooner by comparing than by looking up.
 FEW_WORDS = 6
 STOPS = [".", "!", "?"]
@@ -188,7 +190,8 @@ def _pieces(paragraphs: pl.Series) -> tuple[Numbered, Ints, Ints, Ints]:
     """
     stretches = paragraphs.str.replace_all(_SPECIES_IN_TEXT, "${1}" + _TIE + "${2}").str.split(" ")
     distinct, stretch = _numbered(stretches.explode())
-    pieces = distinct.str.extract_all(TOKEN)
+    is_ascii = distinct.str.len_bytes() == distinct.str.len_chars()
+    pieces = distinct.set(is_ascii, None).str.extract_all(TOKEN).fill_null(distinct.str.extract_all(_ASCII_TOKEN))
     counts, texts = pieces.list.len().to_numpy().astype(np.int32), pieces.explode().drop_nulls()
     sizes, lengths = (each.str.len_bytes().to_numpy().astype(np.int32) for each in (distinct, texts))
     # The pieces of a stretch fill it, so each one's place in it follows from their lengths.

@@ -11,7 +11,7 @@ import polars as pl
 
 from extraction.analysis.language import Language
 from extraction.analysis.terms import merge_terms
-from extraction.arrays import matrix, slices, spread
+from extraction.arrays import matrix, preceding, slices, spread
 from extraction.evidence.matching import find_matches, promising_patterns, tally_patterns
 from extraction.evidence.mentions import Mentions
 from extraction.evidence.names import settle_capitals
@@ -126,7 +126,7 @@ def gather(
     terms = settle_capitals(terms, matches, vocabulary, language)
     # "NET" shares its term with "net", and what it stands for says nothing about nets.
     lemmas = terms["lemma"].gather(abbreviations["word"])
-    abbreviations = abbreviations.filter(pl.col("short").str.starts_with(lemmas)).drop("short")
+    abbreviations = abbreviations.filter(pl.col("short").str.starts_with(pl.lit(lemmas))).drop("short")
     matches = settle_referents(matches, abbreviations, vocabulary)
     return Evidence(terms, spellings, matches, siblings, abbreviations, usages, vectors.result(), passages)
 
@@ -194,4 +194,7 @@ def _usages(mentions: Mentions) -> pl.DataFrame:
 
 
 def _best_usages(usages: pl.DataFrame) -> pl.DataFrame:
-    return usages.filter(pl.col("flaw").rank("ordinal").over("word") <= USAGES_PER_TERM)
+    # Positive floats sort as their bits do, so one integer holds both keys.
+    word = usages["word"].to_numpy().astype(np.int64) + 1
+    order = np.argsort(word << 32 | usages["flaw"].cast(pl.Float32).to_numpy().view(np.uint32), kind="stable")
+    return usages[np.sort(order[word[order] != preceding(word[order], USAGES_PER_TERM)])]

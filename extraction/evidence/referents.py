@@ -18,8 +18,8 @@ def settle_referents(matches: pl.DataFrame, abbreviations: pl.DataFrame, vocabul
 
 def _without_descriptions(matches: pl.DataFrame, descriptions: Flags) -> pl.DataFrame:
     """In "a pungent herb" the whole hypernym is "herb", unless the wordnet or another sentence has "pungent herb"."""
-    described = pl.lit(pl.Series(descriptions[matches["other"].to_numpy()]))
-    if not descriptions[matches["other"].to_numpy()].any():
+    described = descriptions[matches["other"].to_numpy()]
+    if not described.any():
         return matches
     length = (pl.col("other_end") - pl.col("other_start")) * ~pl.col("described")
     shortened = (pl.col("described") & pl.col("other_whole")).any().over(_SIGHTING)
@@ -45,6 +45,7 @@ def _with_long_forms(matches: pl.DataFrame, abbreviations: pl.DataFrame) -> pl.D
         for edge in ("start", "end")
     ]
     of_part = pl.concat(edges).filter(*inside, apart)
+    # A row for the long form replaces any that it has already, which may be cut off at an "of".
     matches = matches.filter(~pl.col("row").is_in(of_part.filter(pl.col("word") == pl.col("long"))["row"].implode()))
     matches = matches.with_columns(pl.col("word_whole") & ~pl.col("row").is_in(of_part["row"].implode()))
     of_part = of_part.with_columns(word_start="long_start", word_end="long_end", word_before_of=False)

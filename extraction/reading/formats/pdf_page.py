@@ -67,7 +67,7 @@ class Page:
         self._place_ligatures()
 
     def lines(self, number: int) -> list[Line]:
-        places = np.repeat(np.arange(len(self._read)), list(map(len, self._read)))
+        places = np.repeat(np.arange(len(self._read)), list(map(len, self._read))).tolist()
         lines = []
         for match in LINE.finditer("".join(self._read)):
             found = match[0].rstrip()
