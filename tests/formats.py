@@ -55,14 +55,17 @@ def docx(body, **parts):
 
 
 def pdf(pages):
-    """Each page is a list of lines, which are set in Courier. An empty line leaves a gap."""
+    """Each page is a list of lines, which are set in Courier. An empty line leaves a gap. Bytes are PDF operators."""
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "",
         "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
     ]
     for lines in pages:
-        shown = "".join(f"<{line.encode('cp1252').hex()}> Tj T*\n" for line in lines)
+        shown = "".join(
+            f"{line.decode()} T*\n" if isinstance(line, bytes) else f"<{line.encode('cp1252').hex()}> Tj T*\n"
+            for line in lines
+        )
         content = f"BT /F 10 Tf 12 TL 50 800 Td\n{shown}ET"
         objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
         objects.append(

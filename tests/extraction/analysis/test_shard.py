@@ -13,10 +13,9 @@ from extraction.reading.quotes import Citation, read_quote
 from extraction.wordnet.taxonomy import Taxonomy
 from tests.support import index_of, shard_of
 
-PIECES = """kale|figs|red|dried|ﬁsh|Leeds|KALE|K|C++|E. coli|type|1|such as|including|and|, and|other|of|the|a|is|like|,|,|;|:|.
-    |(|)|(DF)|dried figs (DF)|–|etc.|"|'s|\u200e|\n|\n- |\n1. |:\n|but not limited to|zoals|en|tales como|y""".split(
-    "|"
-)
+WORDS = "kale|figs|red|dried|ﬁsh|Leeds|KALE|K|C++|E. coli|type|1|such as|including|and|, and|other|of|the|a|is|like"
+MARKS = ",|,|;|:|.|(|)|(DF)|dried figs (DF)|–|etc.|\"|'s|\u200e|¹²|\n|\n- |\n1. |:\n"
+PIECES = f"{WORDS}|{MARKS}|but not limited to|stands for|zoals|en|tales como|y".split("|")
 
 
 def analysed(folder, text, language, draw):

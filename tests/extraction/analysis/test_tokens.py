@@ -38,3 +38,8 @@ def test_the_linear_tagger_learns_to_agree_with_spacy_on_other_text(tmp_path):
     LinearTagger.teach([lesson(taught, ENGLISH, 1.0)]).save(tmp_path / "tagger.npz")
     tags = LinearTagger.load(tmp_path / "tagger.npz").tag(unseen)
     assert np.mean(tags == tag_with_spacy(unseen, ENGLISH)[1]) > 0.7
+
+
+def test_note_marks_are_no_tokens_but_units_and_species_keep_their_parts(tmp_path):
+    tokens = read_tokens(shard_of(tmp_path, "Cells¹²,¹³ of E. coli† need Ca²⁺.⁴  U.S. citrus fills 3 km²"), ENGLISH)
+    assert "|".join(tokens.forms.gather(tokens.form)) == "Cells|of|E. coli|need|Ca²⁺|.|U.S.|citrus|fills|3|km²"
