@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -89,6 +90,11 @@ def evidence_of(folder, text, index=None, code="en"):
     tags = np.array([ord(tag) for _, _, tag in tagged], np.uint8) if by_hand else tag_with_spacy(tokens, language)[1]
     Analysis.of(tokens, tags, language).save(folder / "analysis")
     return gather({1: folder / "analysis"}, Taxonomy(index or index_of(folder)), language)
+
+
+def votes_in(candidates):
+    """The kinds of vote that are given as reasons."""
+    return {reason["vote"] for reasons in candidates["reasons"] for reason in json.loads(reasons)}
 
 
 def load_export(folder, export, *bases):

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from extraction.arrays import Flags, Ints, Matrix, cells, matrix
+from extraction.errors import InputError
 from extraction.evidence.votes import Votes
 from extraction.progress import quietly
 from extraction.ranking.features import Describer
@@ -56,46 +57,39 @@ def play(scene: Scene, sources: Sources) -> Examples:
     terms, places = _labels(scene, staged, random)
     job = Job(staged.material, terms["key"].to_list(), staged.hidden, BLANK)
     vocabulary = job.vocabulary
-    keys = vocabulary.words["key"].replace(staged.disguised)
+    keys, counts = vocabulary.words["key"].replace(staged.disguised), vocabulary.words["count"].to_numpy()
     terms, places = (each.with_columns(word=vocabulary.number(pl.col("key"))).drop_nulls() for each in (terms, places))
-    counts, in_wordnet = (
-        vocabulary.words["count"].to_numpy(),
-        keys.is_in(staged.complete.senses["key"].implode()).to_numpy(),
-    )
+    in_wordnet = keys.is_in(staged.complete.senses["key"].implode()).to_numpy()
     labelled = vocabulary.among(places["key"].to_list())
     lacking = (counts > 0) & keys.is_in(staged.hidden).to_numpy()
     hidden = _some(lacking & ~labelled, MOST_WORDS[scene.kind if vocabulary.known.any() else Kind.REHEARSED], random)
     terms = terms.filter(~vocabulary.known[terms["word"].to_numpy()]).select("word", "term")
     if scene.kind is Kind.SMALL:
         like = _as_often_as(terms["word"].to_numpy(), in_wordnet, counts, random) & lacking
-        terms = pl.concat(
-            [terms, pl.DataFrame({"word": np.flatnonzero(like), "term": int(Standing.CENTRAL)}).cast(terms.schema)]
-        )
+        common = pl.DataFrame({"word": np.flatnonzero(like), "term": int(Standing.CENTRAL)})
+        terms = pl.concat([terms, common.cast(terms.schema)])
     job.vote(hidden | labelled | np.isin(np.arange(len(keys)), terms["word"]), quietly)
+    if job.context.notices:
+        raise InputError(job.context.notices[0])
 
     usage = usage_features(job.material.evidence, vocabulary, job.material.language)
     # In a large corpus a phrase that occurs once is only kept if it is known.
     usual = (counts > (scene.field not in FIELDS[scene.language])) & (keys == vocabulary.words["key"]).to_numpy()
     sample = _some(usual & (scene.kind is Kind.REHEARSED), USAGE_WORDS * (8 if scene.field == WHOLE else 1), random)
     grader = Grader(staged.complete, job.targets, keys)
-    term_rows, described, gists, pairs = [], [], [], []
-    describers = [job.describer, Describer(_fewer(job.votes, random), job.context, job.targets)]
-    for turn, (describer, share) in enumerate(zip(describers, (1, REPEATED), strict=True)):
-        chosen = terms.filter(random.random(len(terms)) < share)
-        term_rows.append(usage[chosen["word"]].with_columns(answer=chosen["term"]))
-        described.append(describer.words(chosen["word"].to_numpy()))
-        gists.append(describer.gists(chosen["word"].to_numpy()))
-        words = np.flatnonzero((hidden | labelled) & (random.random(len(keys)) < share))
-        found = describer.pairs(words, describer.words(words), job.targets.senses * 0)
-        graded = _graded(found, job, grader, staged, places)
-        pairs.append(graded.with_columns(pl.col("word") + turn * len(keys)))
-    return Examples(
-        scene,
-        usage.with_columns(answer=in_wordnet.astype(np.int8)).filter(sample),
-        *(pl.concat(each, how="diagonal").fill_null(0) for each in (term_rows, described, gists, pairs)),
-        job.targets.parents,
-        job.targets.grandparents,
-    )
+
+    def tables(describer: Describer, share: float, first_number: int) -> list[pl.DataFrame]:
+        word, standing = terms.filter(random.random(len(terms)) < share).to_numpy().T
+        placed = np.flatnonzero((hidden | labelled) & (random.random(len(keys)) < share))
+        pairs = describer.pairs(placed, describer.words(placed), job.targets.senses * 0)
+        graded = _graded(pairs, job, grader, staged, places).with_columns(pl.col("word") + first_number)
+        return [usage[word].with_columns(answer=standing), describer.words(word), describer.gists(word), graded]
+
+    fewer = Describer(_fewer(job.votes, random), job.context, job.targets)
+    both = zip(tables(job.describer, 1, 0), tables(fewer, REPEATED, len(keys)), strict=True)
+    standings, described, gists, pairs = (pl.concat(each, how="diagonal").fill_null(0) for each in both)
+    known = usage.with_columns(answer=in_wordnet.astype(np.int8)).filter(sample)
+    return Examples(scene, known, standings, described, gists, pairs, job.targets.parents, job.targets.grandparents)
 
 
 def _labels(scene: Scene, staged: Stage, random: np.random.Generator) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -117,9 +111,7 @@ def _labels(scene: Scene, staged: Stage, random: np.random.Generator) -> tuple[p
     return pl.concat([terms.filter(own, seen), others, nonsense]), pl.concat([places.filter(own, seen), asked])
 
 
-def _graded(
-    pairs: pl.DataFrame, job: Job, grader: Grader, staged: Stage, places: pl.DataFrame
-) -> pl.DataFrame:
+def _graded(pairs: pl.DataFrame, job: Job, grader: Grader, staged: Stage, places: pl.DataFrame) -> pl.DataFrame:
     vocabulary, targets = job.vocabulary, job.targets
     word, target = pairs["word"].to_numpy(), pairs["target"].to_numpy()
 

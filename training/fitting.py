@@ -102,7 +102,9 @@ def fit(tables: Sequence[pl.DataFrame], recipe: Recipe) -> Network:
     weights, biases = _side_by_side(members)
     weights[0] = weights[0] / spread[:, None]
     biases[0] = biases[0] - mean @ weights[0]
-    return Network(features, *([each.astype(np.float32) for each in part] for part in (weights, biases)))
+    return Network(
+        features, [each.astype(np.float32) for each in weights], [each.astype(np.float32) for each in biases]
+    )
 
 
 def _side_by_side(members: Sequence[MLPClassifier]) -> tuple[list[Floats], list[Floats]]:
@@ -111,7 +113,7 @@ def _side_by_side(members: Sequence[MLPClassifier]) -> tuple[list[Floats], list[
     biases = [np.concatenate(layer) for layer in zip(*(each.intercepts_ for each in members), strict=True)]
     # The members share the inputs, and their outputs are averaged.
     weights[0] = np.sum(np.vsplit(weights[0], len(members)), axis=0)
-    weights[-1], biases[-1] = (np.mean(np.hsplit(each[-1], len(members)), axis=0) for each in (weights, biases))
+    weights[-1], biases[-1] = (np.stack(np.hsplit(each[-1], len(members))).mean(0) for each in (weights, biases))
     if len(biases[-1]) == 1:
         weights[-1], biases[-1] = np.pad(weights[-1], [(0, 0), (1, 0)]), np.pad(biases[-1], (1, 0))
     return weights, biases

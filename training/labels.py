@@ -1,6 +1,5 @@
 """The model-labelled words: some that a wordnet really lacks, and some known ones that may lack a link."""
 
-from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -10,13 +9,11 @@ FOLDER = Path(__file__).parent / "labels"
 NEW_WORD = "+"
 
 
-@cache
 def terms(language: str) -> pl.DataFrame:
     """field, key, and `term`: a `Standing`."""
     return _read(f"{language}-terms.tsv").cast({"term": pl.Int8})
 
 
-@cache
 def places(language: str) -> pl.DataFrame:
     """field, key, and the lists `same` and `parents`. Both are empty if no target that was shown is right."""
     targets = pl.col("same", "parents").fill_null("").str.extract_all("[^|]+")

@@ -21,7 +21,7 @@ def belonging(targets: Targets) -> dict[str, Floats]:
     keyness = np.log(in_corpus / in_glosses).clip(0)
     in_gloss = (glosses - glosses.multiply(targets.senses.T)) @ keyness**2
     in_words = keyness @ targets.likely_senses
-    parents, found = targets.parents, {}
+    parents, found = targets.parents, {"subject in gloss": in_gloss}
     for name, own in (("gloss", in_gloss), ("words", in_words)):
         below, lengths = own @ parents, np.diff(parents.indptr)
         beside = (parents @ below - lengths * own).clip(0)
@@ -31,4 +31,4 @@ def belonging(targets: Targets) -> dict[str, Floats]:
             f"subject in children's {name}": below / np.sqrt(targets.children + 1),
             f"subject in siblings' {name}": beside / np.sqrt(parents @ targets.children + 1),
         }
-    return found | {"subject in gloss": in_gloss}
+    return found

@@ -204,7 +204,7 @@ def _vote_features(
         """Each ancestor counts by how specific it is."""
         return by_pair @ cells(source, ancestor_of, ancestor)
 
-    columns = {}
+    columns: dict[str, Floats] = {}
     for vote, (direct, parents, grandparents) in zip(votes, reach, strict=True):
         total = direct.sum(axis=1)[row] + 1e-6
         at, child = cells(direct, row, target), cells(parents, row, target)

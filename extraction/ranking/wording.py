@@ -43,7 +43,7 @@ class Wording:
         own = [
             cells(each, row, target) * self._is_phrase[words[row]] for each in (senses, senses @ self._targets.parents)
         ]
-        found = {}
+        found: dict[str, Floats] = {}
         for part, (tokens, members, children) in self._parts.items():
             token = tokens[words[row]]
             found |= {

@@ -61,7 +61,10 @@ class Vocabulary:
     @cached_property
     def sizes(self) -> dict[str, float]:
         """How much text and how much wordnet there is, as logarithms."""
-        return {"corpus size": np.log1p(self.words["count"].sum()), "wordnet size": np.log1p(self.established.sum())}
+        return {
+            "corpus size": np.log1p(self.words["count"].to_numpy().sum()),
+            "wordnet size": np.log1p(self.established.sum()),
+        }
 
     @cached_property
     def gloss_tokens(self) -> pl.DataFrame:

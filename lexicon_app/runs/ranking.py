@@ -54,7 +54,7 @@ def rank(run: Run, _: int, progress: Progress) -> None:
         average_precision=average_precision,
     )
     if held_back:
-        run.notify(["The new model did worse on held-out decisions, so the current one stays."])
+        run.notify(["The new ranking did worse on held-out decisions, so the current one stays."])
         return
     publish(ranking, ranked.candidates, between(progress, 0.85, 1))
     if ranked.baseline:

@@ -5,14 +5,13 @@ import polars as pl
 import pytest
 
 from extraction.analysis.language import get_language
-from extraction.evidence.methods import choose_methods
 from extraction.evidence.votes import Material
 from extraction.ranking import pipeline, proposals, verdicts
 from extraction.ranking.feedback import Block, correct
 from extraction.ranking.job import Job
 from extraction.ranking.pipeline import rank, suggest
 from extraction.wordnet.additions import Addition, Rejection
-from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, evidence_of, index_of
+from tests.support import KITCHEN_TEXT, KITCHEN_WORDNET, evidence_of, index_of, votes_in
 
 
 def material_of(folder, text, *wordnets):
@@ -63,17 +62,50 @@ def test_what_the_wordnet_has_implies_or_contradicts_is_not_proposed(tmp_path):
     assert ranked(material_of(tmp_path, text, KITCHEN_WORDNET)).select("word", "target").rows() == [("basil", "fruit")]
 
 
-def test_a_free_phrase_is_kept_out(tmp_path):
-    candidates = ranked(material_of(tmp_path, "We saw a large city and bought an oyster knife.", KITCHEN_WORDNET))
-    assert set(candidates["word"]) == {"oyster knife"}
+def test_a_term_comes_before_a_free_phrase_with_the_same_head(tmp_path):
+    text = "We saw a large knife. An oyster knife is a knife. We bought another large knife and an oyster knife."
+    candidates = ranked(material_of(tmp_path, text, KITCHEN_WORDNET))
+    assert best(candidates, "oyster knife")["probability"] > 0.5
+    assert candidates.filter(pl.col("probability") > 0.2, word="large knife").is_empty()
 
 
-@pytest.mark.parametrize("method", choose_methods((), get_language("en")))
-def test_each_method_runs_alone_and_is_the_only_reason_given(kitchen, untaught, method):
-    def votes(candidates):
-        return set(candidates["reasons"].str.extract_all(r'"vote":"\w+"').explode().drop_nulls())
+VOTES = {
+    "hearst": {"hearst"},
+    "definitions": {"definition"},
+    "conjunctions": {"siblings"},
+    "suffix": {"head", "suffix", "modifier", "ending", "beginning"},
+    "glosses": {"mention"},
+    "encoder": {"encoder", "gloss"},
+}
 
-    assert votes(ranked(kitchen, methods=[method])) < votes(untaught)
+
+@pytest.mark.parametrize("method", VOTES)
+def test_each_method_runs_alone_and_is_the_only_reason_given(kitchen, method):
+    """The methods that learn from the corpus need more text. test_ranker.py has enough."""
+    assert votes_in(ranked(kitchen, methods=[method])) - {"variant"} == VOTES[method]
+
+
+def test_a_word_waits_in_one_queue_whatever_its_relations(untaught):
+    kinds = untaught.group_by("word").agg(pl.col("queue", "relation").n_unique())
+    assert (kinds["queue"].max(), kinds["relation"].max()) == (1, 2)
+
+
+def test_no_card_is_likelier_to_be_accepted_than_its_word_is_to_be_a_term(untaught):
+    assert (untaught["probability"] <= untaught["term"]).all()
+    assert untaught["term"].min() < 0.2 < 0.9 < untaught["probability"].max()
+
+
+def test_a_new_word_that_occurs_twice_gets_a_card_however_little_is_known(tmp_path):
+    text = "We waxed the tillerboard. Then we hung the tillerboard on a wall."
+    assert best(ranked(material_of(tmp_path, text, KITCHEN_WORDNET)), "tillerboard")["probability"] < 0.4
+
+
+@pytest.mark.parametrize("wordnets", [(), (KITCHEN_WORDNET,)], ids=["no wordnet", "kitchen"])
+def test_an_abbreviation_is_proposed_as_a_word_for_its_long_form(tmp_path, wordnets):
+    text = "Cooks use fats such as extra virgin oil (EVO). EVO is an oil. The EVO goes in last."
+    candidates = ranked(material_of(tmp_path, text, *wordnets))
+    short, long = best(candidates, "EVO"), best(candidates, "extra virgin oil")
+    assert (short["relation"], short["target"], short["term"]) == ("synonym", long["word"], long["term"])
 
 
 @pytest.mark.parametrize("text", ["Hello.", "Go away now!", "Bread."])
@@ -97,10 +129,10 @@ def test_an_accepted_word_at_once_places_its_siblings(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("reason", "lowers_probability", "lowers_term"),
-    [("wrong", True, False), ("too general", True, False), ("not a term", False, True), ("out of scope", False, False)],
+    ("reason", "lowers_the_rest", "lowers_term"),
+    [("wrong", True, False), ("too general", True, False), ("not a term", False, True), ("out of scope", True, False)],
 )
-def test_each_reason_teaches_its_own_thing(kitchen, untaught, reason, lowers_probability, lowers_term):
+def test_each_reason_teaches_its_own_thing(kitchen, untaught, reason, lowers_the_rest, lowers_term):
     sauces = untaught.filter(target="sauce", queue="words")["word"].to_list()
     rejections = [
         Rejection(word, "hypernym", "sauce", "kitchen-sauce-n", reason) for word in sauces if word != "fish sauce"
@@ -110,23 +142,34 @@ def test_each_reason_teaches_its_own_thing(kitchen, untaught, reason, lowers_pro
         for each in (untaught, ranked(kitchen, rejections=rejections))
     )
     assert after["score"] < 0.9 * before["score"]
-    assert (after["probability"] < before["probability"] - 0.01) == lowers_probability
+    assert (after["probability"] / after["term"] < 0.95 * before["probability"] / before["term"]) == lowers_the_rest
     assert (after["term"] < before["term"] - 0.01) == lowers_term
 
 
 def test_by_branch_keeps_a_target_s_likely_words_together(untaught):
-    likely = untaught.unique("word", keep="first").filter(pl.col("chance") >= 0.5).sort("by_branch")["target"]
+    likely = untaught.unique("word", keep="first").filter(pl.col("probability") >= 0.5).sort("by_branch")["target"]
     assert likely.rle().len() == likely.n_unique() > 10
 
 
 def test_the_card_with_most_to_teach_is_an_uncertain_one(untaught):
-    assert untaught.sort("by_lesson")["chance"].head(5).is_between(0.2, 0.8).all()
+    assert untaught.sort("by_lesson")["probability"].head(5).is_between(0.2, 0.8).all()
 
 
 def test_suggestions_need_no_corpus_and_name_only_the_words_asked_for(kitchen):
-    suggested = suggest(kitchen, rank(kitchen).ranker, ["oyster knife", "tarragon"]).candidates
+    suggested = suggest(kitchen, ["oyster knife", "tarragon"]).candidates
     assert set(suggested["word"]) == {"oyster knife", "tarragon"}
     assert (best(suggested, "oyster knife")["target"], best(suggested, "oyster knife")["frequency"]) == ("knife", 0)
+
+
+def test_acceptances_do_not_make_a_word_that_no_text_has_look_real(kitchen, untaught):
+    cards = untaught.filter(pl.col("target_synset") != "", queue="words", relation="hypernym")
+    claims = cards.unique("word", keep="first", maintain_order=True).head(70)
+    claims = claims.select("word", "relation", "target", "target_synset").rows()
+    additions = [Addition(word, f"new:{n:012}", *claim) for n, (word, *claim) in enumerate(claims)]
+    suggested = suggest(replace(kitchen, additions=additions), ["zzqx sauce", "barbecue sauce"]).candidates
+    nonsense, real = (best(suggested, word)["probability"] for word in ("zzqx sauce", "barbecue sauce"))
+    assert nonsense < 0.3
+    assert real > 2 * nonsense
 
 
 def test_a_run_without_the_encoder_says_so_and_goes_on(kitchen, tmp_path, monkeypatch):
@@ -174,6 +217,6 @@ def test_sampling_one_answer_does_not_shift_the_chances():
 def test_a_quick_ranking_follows_what_was_decided_or_undone_since_the_baseline(kitchen, untaught):
     stays, undone, new = rejecting(untaught.filter(queue="words"), "wrong sense")[:3]
     full = rank(replace(kitchen, rejections=[stays, undone]))
-    quick = pipeline.rerank(replace(kitchen, rejections=[stays, new]), full.ranker, full.baseline, []).candidates
+    quick = pipeline.rerank(replace(kitchen, rejections=[stays, new]), full.baseline, []).candidates
     assert set(quick.filter(pl.col("outcome").is_not_null())["word"]) == {stays.word, new.word}
     assert best(quick, undone.word)["target"]
