@@ -4,13 +4,12 @@ import numpy as np
 import polars as pl
 
 from extraction.arrays import Flags, Ints, Matrix, cells, matrix
+from extraction.ranking.proposals import NEAR_DESCENDANTS
 from extraction.ranking.ranker import Grade
 from extraction.ranking.targets import Targets
 from extraction.wordnet.taxonomy import Taxonomy
 from extraction.wordnet.vocabulary import TOP_SHARE
 
-# An ancestor with more descendants than this is true, but of little help in placing a word.
-NEAR_DESCENDANTS = 500
 UNGRADED = -1
 
 

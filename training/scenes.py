@@ -17,8 +17,9 @@ from training.sources import FIELDS, START, WHOLE, Sources, fields_of
 
 HIDDEN_LEAVES, HIDDEN_WORDS, DISGUISED = 0.22, 0.1, 0.4
 MOST_SENSES_OF_LEAF_WORD = 2
-#: The words that benchmarks hide for the figures in the docs are never examples.
+#: The words that benchmarks hide for the figures in the docs are never hidden here.
 REPORTED_SALTS = {"en": "report", "nl": "second"}
+TURNS_OF_GENERAL_TEXTS = 3
 SMALL_WORDNET_WORDS = (0, 0, 40, 400)
 
 
@@ -36,6 +37,8 @@ class Scene:
     language: str
     field: str
     kind: Kind
+    #: Each turn hides other words.
+    turn: int = 0
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(crc32(repr(self).encode()))
@@ -55,14 +58,14 @@ def scenes() -> Iterator[Scene]:
     for language in FIELDS:
         for place, field in enumerate(fields_of(language)):
             yield Scene(language, field, Kind.LABELLED)
-            if place % 2 or field in (START, WHOLE):
-                yield Scene(language, field, Kind.REHEARSED)
+            turns = TURNS_OF_GENERAL_TEXTS if field in (START, WHOLE) else place % 2
+            yield from (Scene(language, field, Kind.REHEARSED, turn) for turn in range(turns))
             if not place % 2 and field != WHOLE:
                 yield Scene(language, field, Kind.SMALL)
 
 
 def stage(scene: Scene, sources: Sources) -> Stage:
-    # The words that Open English WordNet has added to Princeton's are a benchmark's answers, so none is an example.
+    # The words that Open English WordNet has added to Princeton's are a benchmark's answers, so none is hidden.
     older = sources.index("princeton" if scene.language == "en" else scene.language)
     index = older if scene.kind is Kind.REHEARSED else sources.index(scene.language)
     material, complete, random = sources.material(scene.language, scene.field, index), Taxonomy(index), scene.random()

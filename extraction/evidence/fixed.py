@@ -36,7 +36,7 @@ def reliability(language: Language) -> pl.Expr:
         (pl.col("outranked"), 0.45),
         (pl.col("through") & ~pl.col("outranked"), 0.8),
         (pl.col("word_before_of"), 0.4),
-        (pl.col("other_before_of"), 0.7),
+        (pl.col("other_before_of") & ~pl.col("through"), 0.7),
         (pl.col("distance") > 0, 0.9),
     ]
     return discounted(precision, doubts)

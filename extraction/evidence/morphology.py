@@ -27,6 +27,7 @@ def outer_word(key: pl.Expr, language: Language) -> pl.Expr:
 
 def _in_order(key: pl.Expr, language: Language) -> pl.Expr:
     """With the head at its usual end: "attack angle" for "angle of attack"."""
+    key = key.str.strip_chars(" -")
     turned = key.str.replace(f"^(.+?) (?:{'|'.join(language.of)}) (.+)", "$2 $1")
     return turned if language.head == "last" and language.of else key
 

@@ -6,17 +6,18 @@ import polars as pl
 from extraction.arrays import Matrix, matrix
 from extraction.evidence.mentions import Mentions
 
-# A sentence or two.
-PASSAGE_BYTES = 300
+# Two or three sentences. A passage ends with its paragraph at the latest.
+PASSAGE_BYTES = 400
 
 
 def passages_in(mentions: Mentions) -> pl.DataFrame:
     """A row for each passage in the order of the text, with its `words`."""
     phrase, column = np.nonzero(mentions.terms >= 0)
-    uses = pl.DataFrame(
-        {"passage": mentions["start"][phrase] // PASSAGE_BYTES, "words": mentions.terms[phrase, column]}
-    )
-    return uses.sort("passage", maintain_order=True).group_by("passage", maintain_order=True).all().select("words")
+    start = pl.col("start")
+    places = mentions.phrases.select("line", part=(start - start.min().over("line")) // PASSAGE_BYTES)
+    passage = places.select(pl.struct("line", "part").rle_id()).to_series()
+    uses = pl.DataFrame({"passage": passage.gather(phrase), "words": mentions.terms[phrase, column]})
+    return uses.group_by("passage", maintain_order=True).all().select("words")
 
 
 def as_matrix(passages: pl.DataFrame, size: int) -> Matrix:

@@ -34,6 +34,8 @@ STANDS_FOR = {
 TELLS_SENSES_APART = (
     "^(subject in .*|(encoder|multilingual|passage|section|corpus) like (gloss|members|family)|children with its head)$"
 )
+# That a mature wordnet has a word but lacks a link speaks against the link. With a smaller one it says less.
+MATURE_WORDNET_WORDS = 20_000
 SHARES_OF_USES = ("whole", "plural", "adjectival", "indefinite", "bare", "name")
 
 
@@ -55,12 +57,13 @@ class Describer:
         """A row for each word, with what holds for all of its targets."""
         vocabulary = self._context.vocabulary
         key, count = pl.lit(self._context.spelled_out.gather(words)), pl.col("count")
+        completeness = min(1, vocabulary.established.sum() / MATURE_WORDNET_WORDS)
         table = vocabulary.words[words].select(
             *((pl.col(name) / count.clip(1)).alias(f"share {name}") for name in SHARES_OF_USES),
             frequency=count.log1p(),
             tokens=key.str.count_matches("[ -]"),
             letters=key.str.len_chars(),
-            **{"is name": vocabulary.is_name[words], "is known": vocabulary.established[words]},
+            **{"is name": vocabulary.is_name[words], "is known": vocabulary.established[words] * completeness},
         )
         table = table.with_columns(**vocabulary.sizes)
         for vote in self.votes:

@@ -55,10 +55,13 @@ class Job:
         self, wanted: Flags, progress: Progress, listed: Flags | bool = False, hypernyms: Flags | bool = False
     ) -> None:
         """Run the methods for the `wanted` words. Those `listed`, and these new `hypernyms`, have proposals already."""
-        memo = Memo(self.material.memo_folder)
-        self.context = Context(
-            self.material, self.vocabulary, wanted, wanted | listed, self.verdicts.wrong, memo, quietly, []
-        )
+        evidence, memo = self.material.evidence, Memo(self.material.memo_folder)
+        short, long = evidence.long_forms().to_numpy().T
+        # An abbreviation is a term if its long form is.
+        wanted = wanted | (np.bincount(long[wanted[short]], minlength=len(wanted)) > 0)
+        hypernyms = (self.verdicts.target_words() | hypernyms) & ~self.vocabulary.known
+        listed = wanted | listed | hypernyms
+        self.context = Context(self.material, self.vocabulary, wanted, listed, self.verdicts.wrong, memo, quietly, [])
         methods = choose_methods(self.material.methods, self.material.language)
         # The encoder takes longer than all the others together, so they work beside it.
         with ThreadPoolExecutor(1) as beside:
@@ -75,11 +78,11 @@ class Job:
         for vote in chain.from_iterable(self.by_method.values()):
             distinct.setdefault(vote.name, vote)
         self.votes = list(distinct.values())
-        new = new_hypernyms(self.votes, self.context, self.termhood.at_a_glance) | (hypernyms & ~self.vocabulary.known)
+        new = new_hypernyms(self.votes, self.context, self.termhood.at_a_glance) | hypernyms
         self.targets = Targets(self.vocabulary, new)
         self.describer = Describer(self.votes, self.context, self.targets)
         self.decided = self.verdicts.pairs(self.targets)
-        self._abbreviations = Abbreviations(distinct.get("abbreviation"), self.targets)
+        self._abbreviations = Abbreviations(distinct.get("abbreviation"), evidence, self.targets, self.decided)
         decided = matrix(self.decided["word"], self.decided["target"], 1, self.targets.senses.shape)
         self._forced = (decided + self._abbreviations.targets).sorted_indices()
         self._may_be_parent = (self.targets.children > 0) | (not self.material.options.known_hypernyms)

@@ -18,7 +18,7 @@ class Meaning:
         wanted = np.flatnonzero(context.wanted)
         self._rows = np.cumsum(context.wanted) - 1
         self._subjects = context.memo.rows(
-            "subjects",
+            f"subjects {space.encoder and space.encoder.checksum}",
             vocabulary.words["key"].gather(wanted),
             lambda places: subjects(passages, vocabulary, space, wanted[places]),
         )

@@ -54,7 +54,9 @@ def rank(material: Material, progress: Progress = quietly) -> Ranked:
         word=keys.gather(proposals["word"]),
         named_as=keys.gather(proposals["named_as"]),
     )
-    return Ranked(job.candidates(proposals), job.context.notices, Baseline(portable, job.verdicts.portable()))
+    # What had to do without a method is nothing to build on.
+    baseline = None if job.context.notices else Baseline(portable, job.verdicts.portable())
+    return Ranked(job.candidates(proposals), job.context.notices, baseline)
 
 
 def rerank(material: Material, baseline: Baseline, ahead: Collection[str], progress: Progress = quietly) -> Ranked:
@@ -80,7 +82,7 @@ def rerank(material: Material, baseline: Baseline, ahead: Collection[str], progr
         vocabulary.number(key_of(pl.col("word", "named_as"))), target=job.targets.number(stored)
     )
     stored = stored.drop("target_synset").drop_nulls(["word", "target"])
-    stored = stored.filter(~wanted[stored["word"].to_numpy()]).unique(
+    stored = stored.filter(~job.context.wanted[stored["word"].to_numpy()]).unique(
         ["word", "target", "relation"], keep="first", maintain_order=True
     )
     return Ranked(
@@ -94,7 +96,7 @@ def rerank(material: Material, baseline: Baseline, ahead: Collection[str], progr
 def suggest(material: Material, words: Sequence[str], progress: Progress = quietly) -> Ranked:
     """Candidates for any words, whether or not the corpus or the wordnet has them."""
     job = Job(material, words)
-    job.vote(job.asked | job.verdicts.lessons, between(progress, 0.1, 0.8))
+    job.vote(job.asked | job.verdicts.lessons, between(progress, 0.1, 0.8), job.shortlist())
     proposals = job.place(between(progress, 0.8, 1))
     # The other words are there only to teach.
     shown = job.asked[proposals["word"].to_numpy()]

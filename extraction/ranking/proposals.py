@@ -19,9 +19,18 @@ PROPOSALS_PER_WORD = 5
 LEAST_SHARE_OF_BEST = 0.02
 LEAST_SCORE = 0.03
 LEAST_TERMHOOD_IF_SEEN_ONCE = 0.1
-WORDS_WITH_RIVALS = 5000
-# What a proposal that is a step or two off is worth, beside one that can be accepted as it stands.
-NEAR_WORTH = 0.3
+WORDS_WITH_RIVALS = 3000
+# The order of the queue. None of these changes a percentage.
+# Beside an exact proposal, what one that is a step or two off is worth, and what if the text states it.
+NEAR_WORTH, STATED_WORTH = 0.6, 0.85
+# A parent that is a new word has to be attached in its turn, so one that the text doesn't state is worth less.
+GUESSED_PARENT_WORTH = 0.5
+# Under a synset with more descendants than this, an editor has most of the way still to go.
+NEAR_DESCENDANTS, BROAD_WORTH = 500, 0.15
+# A term under the wrong parent can be moved, so doubt about the place counts for less than doubt about the term.
+PLACE_POWER = 0.6
+# A wordnet needs a frequent word more than a rare one.
+FEW_USES, FREQUENCY_POWER = 5, 0.3
 #: The features that decisions can correct the worth of.
 EVIDENCE = "^.* (at|child share|like members)$"
 
@@ -35,7 +44,16 @@ def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, asked: Flags
     is_name = vocabulary.is_name[word] & (~is_link | (targets.senses[word] @ targets.instance > 0))
     is_class = ~targets.instance[target]
     kept = pairs.select(
-        "word", "target", "term", "central", "descendants", "target frequency", EVIDENCE, stated=is_stated(pairs)
+        "word",
+        "target",
+        "term",
+        "central",
+        "frequency",
+        "target is new",
+        "descendants",
+        "target frequency",
+        EVIDENCE,
+        stated=is_stated(pairs),
     )
     chances = chances.astype(np.float64)
     true = chances[:, Grade.NEAR] + chances[:, Grade.PARENT]
@@ -59,7 +77,15 @@ def propose(pairs: pl.DataFrame, chances: Floats, targets: Targets, asked: Flags
 
 def best_proposals(proposals: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """Each word's best proposals, and those `decided`."""
-    proposals = proposals.join(decided, on=["word", "target", "relation"], how="left", maintain_order="left")
+    # An editor may have taken a class for a name, or a name for a class.
+    same = pl.col("relation") == Relation.SYNONYM
+    decided = (
+        decided.with_columns(same=same).unique(["word", "target", "same"], keep="first").rename({"relation": "said"})
+    )
+    proposals = proposals.with_columns(same=same).join(
+        decided, on=["word", "target", "same"], how="left", maintain_order="left"
+    )
+    proposals = proposals.with_columns(relation=pl.coalesce("said", "relation")).drop("same", "said")
     worth = pl.when(pl.col("allowed") & pl.col("outcome").is_null()).then(_worth())
     best = worth.rank("ordinal", descending=True).over("word") <= PROPOSALS_PER_WORD
     return proposals.filter(best | pl.col("outcome").is_not_null()).drop("allowed")
@@ -83,8 +109,10 @@ def worth_showing(proposals: pl.DataFrame, merit: pl.Series, targets: Targets, v
         .with_columns(pl.col("place").min().over("word"))
     )
     within_reach = pl.col("place") <= WORDS_WITH_RIVALS
-    promising = (best >= LEAST_SCORE) | new & (repeated | (pl.col("term") >= LEAST_TERMHOOD_IF_SEEN_ONCE))
-    kept = (promising | pl.col("stated")) & (is_best | within_reach)
+    promising = (best >= LEAST_SCORE) | new & (
+        repeated | pl.col("stated") | (pl.col("term") >= LEAST_TERMHOOD_IF_SEEN_ONCE)
+    )
+    kept = promising & (is_best | within_reach)
     whole = decided & (verdicts.lessons | ~verdicts.words(ACCEPTED, *ABOUT_THE_WORD))[word]
     return proposals.filter(kept | pl.lit(whole) | pl.col("outcome").is_not_null()).drop("merit", "decided", "place")
 
@@ -94,12 +122,23 @@ def probability() -> pl.Expr:
 
 
 def score() -> pl.Expr:
-    """The queue's order, from 0 to 1."""
-    return pl.col("term") * pl.col("central") * _worth() * pl.col("wanted")
+    """The queue's order, from 0 to 1. A word stands as high as its best proposal deserves."""
+    broad = pl.col("descendants") > np.log1p(NEAR_DESCENDANTS)
+    worth, saving = _worth(), _counting_near(pl.when(broad).then(BROAD_WORTH).otherwise(NEAR_WORTH))
+    place = (saving.get(worth.arg_max()) * worth / (worth.max() + 1e-12)).over("word")
+    need = 1 / (1 + FEW_USES / pl.col("frequency").exp())
+    return pl.col("term") * pl.col("central") * pl.col("wanted") * place**PLACE_POWER * need**FREQUENCY_POWER
 
 
 def _worth() -> pl.Expr:
-    return pl.col("true") * (NEAR_WORTH + (1 - NEAR_WORTH) * pl.col("placed"))
+    """Which of a word's proposals comes first."""
+    guessed = (pl.col("target is new") > 0) & ~pl.col("stated") & (pl.col("relation") != Relation.SYNONYM)
+    worth = _counting_near(pl.when("stated").then(STATED_WORTH).otherwise(NEAR_WORTH))
+    return pl.when(guessed).then(GUESSED_PARENT_WORTH * worth).otherwise(worth)
+
+
+def _counting_near(worth: pl.Expr) -> pl.Expr:
+    return pl.col("true") * (worth + (1 - worth) * pl.col("placed"))
 
 
 def is_stated(pairs: pl.DataFrame) -> Flags:

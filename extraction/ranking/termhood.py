@@ -26,7 +26,7 @@ class Termhood:
 
     def __init__(self, material: Material, vocabulary: Vocabulary, model: Model) -> None:
         self._model = model
-        words = np.flatnonzero((vocabulary.words["count"].to_numpy() > 0) | ~vocabulary.known)
+        words = np.flatnonzero((vocabulary.words["count"].to_numpy() > 0) | ~vocabulary.established)
 
         def compute(places: Ints) -> Floats:
             usage = usage_features(material.evidence, vocabulary, material.language)[words[places]]

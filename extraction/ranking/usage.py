@@ -90,6 +90,7 @@ def usage_features(evidence: Evidence, vocabulary: Vocabulary, language: Languag
         )
         .with_columns(**vocabulary.sizes)
         .cast(pl.Float32)
+        .fill_null(0)
     )
 
 

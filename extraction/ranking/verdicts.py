@@ -44,6 +44,11 @@ class Verdicts:
         chosen = self.table.filter(pl.col("outcome").is_in(outcomes)) if outcomes else self.table
         return np.bincount(chosen["word"], minlength=len(self._vocabulary)) > 0
 
+    def target_words(self) -> Flags:
+        """The words that decisions name as targets without a synset."""
+        others = self.table.filter(pl.col("synset").is_null())["other"].drop_nulls()
+        return np.bincount(others, minlength=len(self._vocabulary)) > 0
+
     @cached_property
     def lessons(self) -> Flags:
         """The words whose decisions are learned from."""

@@ -39,7 +39,9 @@ TREE = {
 )
 def test_a_target_is_graded_by_what_is_left_of_the_wordnet(tmp_path, hidden, word, target, grade):
     index = index_of(tmp_path, lmf(TREE))
-    vocabulary = Vocabulary(evidence_of(tmp_path, "Hello.", index).terms, Taxonomy(index, hidden=hidden), sorted(hidden))
+    vocabulary = Vocabulary(
+        evidence_of(tmp_path, "Hello.", index).terms, Taxonomy(index, hidden=hidden), sorted(hidden)
+    )
     grader = Grader(Taxonomy(index), Targets(vocabulary, np.zeros(len(vocabulary), bool)), vocabulary.words["key"])
     pair = (
         np.flatnonzero(vocabulary.among([word])),
