@@ -93,7 +93,7 @@ def fit(tables: Sequence[pl.DataFrame], recipe: Recipe) -> Network:
     members = []
     for seed in range(recipe.members):
         member = MLPClassifier(
-            recipe.layers, alpha=recipe.penalty, batch_size=recipe.batch, max_iter=1, warm_start=True
+            recipe.layers, alpha=recipe.penalty, batch_size=min(recipe.batch, len(values)), max_iter=1, warm_start=True
         )
         for turn, rate in enumerate(recipe.rates):
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

@@ -6,22 +6,16 @@ import polars as pl
 from extraction.arrays import Matrix, matrix
 from extraction.evidence.mentions import Mentions
 
-# Two or three sentences. A passage ends with its paragraph at the latest.
-PASSAGE_BYTES = 400
-
 
 def passages_in(mentions: Mentions) -> pl.DataFrame:
-    """A row for each passage in the order of the text, with its `words`."""
+    """A row for each sentence in the order of the text, with its `words`."""
     phrase, column = np.nonzero(mentions.terms >= 0)
-    start = pl.col("start")
-    places = mentions.phrases.select("line", part=(start - start.min().over("line")) // PASSAGE_BYTES)
-    passage = places.select(pl.struct("line", "part").rle_id()).to_series()
-    uses = pl.DataFrame({"passage": passage.gather(phrase), "words": mentions.terms[phrase, column]})
-    return uses.group_by("passage", maintain_order=True).all().select("words")
+    uses = pl.DataFrame({"sentence": mentions["start"][phrase], "words": mentions.terms[phrase, column]})
+    return uses.group_by("sentence", maintain_order=True).all().select("words")
 
 
 def as_matrix(passages: pl.DataFrame, size: int) -> Matrix:
-    """A row for each passage, and a column for each of `size` words."""
+    """A row for each sentence, and a column for each of `size` words."""
     lengths = passages["words"].list.len().to_numpy()
     words = passages["words"].explode().drop_nulls().to_numpy()
     return matrix(np.repeat(np.arange(len(lengths)), lengths), words, 1, (len(lengths), size))

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from extraction.arrays import Floats, cells, matrix, row_numbers, strongest
+from extraction.arrays import Floats, cells, matrix
 from extraction.evidence.gathering import Evidence
 from extraction.evidence.votes import Votes
 from extraction.ranking.targets import Targets

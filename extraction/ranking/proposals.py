@@ -23,12 +23,14 @@ WORDS_WITH_RIVALS = 3000
 # The order of the queue. None of these changes a percentage.
 # Beside an exact proposal, what one that is a step or two off is worth, and what if the text states it.
 NEAR_WORTH, STATED_WORTH = 0.6, 0.85
+# The parent of a word's synonym is near too, but is no card to lead with: it would make a second synset for a concept.
+MOST_NEAR_CREDIT = 10
 # A parent that is a new word has to be attached in its turn, so one that the text doesn't state is worth less.
 GUESSED_PARENT_WORTH = 0.5
 # Under a synset with more descendants than this, an editor has most of the way still to go.
 NEAR_DESCENDANTS, BROAD_WORTH = 500, 0.15
 # A term under the wrong parent can be moved, so doubt about the place counts for less than doubt about the term.
-PLACE_POWER = 0.6
+PLACE_POWER = 0.7
 # A wordnet needs a frequent word more than a rare one.
 FEW_USES, FREQUENCY_POWER = 5, 0.3
 #: The features that decisions can correct the worth of.
@@ -133,7 +135,10 @@ def score() -> pl.Expr:
 def _worth() -> pl.Expr:
     """Which of a word's proposals comes first."""
     guessed = (pl.col("target is new") > 0) & ~pl.col("stated") & (pl.col("relation") != Relation.SYNONYM)
-    worth = _counting_near(pl.when("stated").then(STATED_WORTH).otherwise(NEAR_WORTH))
+    unstated = pl.min_horizontal(
+        _counting_near(pl.lit(NEAR_WORTH)), MOST_NEAR_CREDIT * pl.col("true") * pl.col("placed")
+    )
+    worth = pl.when("stated").then(_counting_near(pl.lit(STATED_WORTH))).otherwise(unstated)
     return pl.when(guessed).then(GUESSED_PARENT_WORTH * worth).otherwise(worth)
 
 

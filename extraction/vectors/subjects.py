@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import correlate1d, uniform_filter1d
 
 from extraction.arrays import Floats, Ints, slices, unit
 from extraction.evidence.passages import as_matrix
@@ -10,9 +10,11 @@ from extraction.progress import in_parallel
 from extraction.vectors.space import Space
 from extraction.wordnet.vocabulary import Vocabulary
 
+# A passage is a sentence and, less so, its neighbours. Paragraphs play no part, since a PDF's are only guesses.
+PASSAGE_WEIGHTS = (0.4, 1, 0.4)
 # About two pages.
-SECTION_PASSAGES = 21
-PASSAGES_AT_ONCE = 40_000
+SECTION_SENTENCES = 43
+SENTENCES_AT_ONCE = 40_000
 CENTRE_STRIDE = 5
 
 
@@ -36,12 +38,12 @@ def subjects(passages: pl.DataFrame, vocabulary: Vocabulary, space: Space, words
 
     def of_part(part: slice) -> tuple[Ints, Floats]:
         uses = as_matrix(passages[part], len(vocabulary))
-        near = unit(uses[:, known] @ vectors)
-        around = unit(uniform_filter1d(near, SECTION_PASSAGES, axis=0, mode="constant"))
+        near = unit(correlate1d(uses[:, known] @ vectors, PASSAGE_WEIGHTS, axis=0, mode="constant"))
+        around = unit(uniform_filter1d(near, SECTION_SENTENCES, axis=0, mode="constant"))
         by_word = uses[:, words].T.tocsr()
         rows = np.flatnonzero(np.diff(by_word.indptr))
         return rows, (by_word[rows] @ np.hstack([near, around])).astype(np.float16)
 
-    for rows, sums in in_parallel(of_part, slices(len(passages), PASSAGES_AT_ONCE)):
+    for rows, sums in in_parallel(of_part, slices(len(passages), SENTENCES_AT_ONCE)):
         found[rows] += sums
     return np.hstack([unit(half) for half in np.hsplit(found, 2)], dtype=np.float16)

@@ -84,9 +84,10 @@ def test_known_hypernyms_only_and_never_the_top_node(transactional_db, tmp_path)
     genus("create_project", "p", "--language", "en", "--wordnet", written(tmp_path / "w.xml", lmf(synsets)))
     lines = "We like dogs such as poodles. We like entities such as ghosts. We like animals such as badgers."
     genus("add_corpus", "p", written(tmp_path / "text.txt", lines))
-    for flags, expected in [([], {"poodle", "badger"}), (["--known-hypernyms"], {"badger"})]:
+    for flags, expected in [([], ["dog", "animal"]), (["--known-hypernyms"], ["animal", "animal"])]:
         genus("extract", "p", "--method=hearst", *flags)
-        assert {word for word in ("poodle", "ghost", "badger") if best(word)} == expected
+        assert [best(word).target for word in ("poodle", "badger")] == expected
+        assert not best("ghost")
 
 
 def test_a_language_with_a_pipeline_and_no_data_file_learns_its_patterns(transactional_db, tmp_path):
