@@ -135,7 +135,8 @@ def test_candidates_are_undecided_best_first_and_quote_a_sentence(project, decid
     scores = [float(row["score"]) for row in rows]
     assert scores == sorted(scores, reverse=True)
     assert "tarragon" not in {row["hyponym"] for row in rows}
-    assert next(row for row in rows if row["hyponym"] == "farro")["sentence"].startswith("Farro is a kind of wheat")
+    farro = next(row for row in rows if (row["hyponym"], row["hypernym"]) == ("farro", "wheat"))
+    assert farro["sentence"].startswith("Farro is a kind of wheat")
 
 
 def test_with_no_wordnet_the_export_is_a_whole_lexicon_with_a_new_version_each_time(transactional_db, tmp_path):

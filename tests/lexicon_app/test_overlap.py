@@ -57,7 +57,9 @@ def test_a_second_opinion_is_blind_even_after_retraining_and_a_dispute_counts_on
     assert "must settle it" in rule(two, "saffron", "second")
     for word, ruling in [("farro", "second"), ("saffron", "first"), ("pomelo", "neither")]:
         rule(owner, word, ruling)
-    assert counted(project) == {("tarragon", "herb"), ("farro", "wheat"), ("saffron", "spice")}
+    # The text states both parents of farro, and either may be on its card.
+    either = [{("tarragon", "herb"), ("farro", parent), ("saffron", "spice")} for parent in ("wheat", "grain")]
+    assert counted(project) in either
     assert "pomelo" in owner.open(q="pomelo")
     assert "settled or changed that meanwhile" in rule(owner, "saffron", "second")
     rule(owner, "saffron", "reopen")
